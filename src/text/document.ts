@@ -1,0 +1,40 @@
+import type { Place } from "../errors.ts";
+
+/** A labelled range, end exclusive. In a `Document` it counts UTF-16 units of the text; in a `Sentence`, tokens. */
+export interface Span {
+  start: number;
+  end: number;
+  label: string;
+  /** How sure the model is, from 0 to 1. Gold spans have none. */
+  score?: number;
+}
+
+/** A word's place in its document's text, in UTF-16 units. */
+export interface Token {
+  start: number;
+  end: number;
+  lemma?: string;
+  pos?: string;
+}
+
+export interface Document {
+  id?: string;
+  /** Exactly as given. For a corpus that has only tokens, those tokens joined by spaces. */
+  text: string;
+  spans: Span[];
+  /** The source's own tokens, sentence by sentence. Absent for raw text. */
+  sentences?: Token[][];
+  /** False where nobody has annotated the text yet, so that no spans does not mean no entities. */
+  annotated?: boolean;
+  /** The source record's other fields, which pass through to the output unchanged. */
+  fields?: Record<string, unknown>;
+  /** Where the document was read, for messages. */
+  place?: Place;
+}
+
+/** What a model reads: `words[i]` is the text of `tokens[i]`, and spans count tokens. Never empty. */
+export interface Sentence {
+  words: string[];
+  tokens: Token[];
+  spans: Span[];
+}
