@@ -1,0 +1,32 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { readVectors } from "../../src/embeddings/vector-file.ts";
+
+const sample = (name) => fileURLToPath(new URL(`../../../shared/fixtures/vectors/${name}`, import.meta.url));
+const keep = () => true;
+
+const READ_WITH_GENSIM = `
+import json, sys
+from gensim.models import KeyedVectors
+path, kind = sys.argv[1:]
+table = KeyedVectors.load_word2vec_format(path, binary=kind == "binary", no_header=kind == "glove")
+print(json.dumps({"words": table.index_to_key, "size": table.vector_size, "values": table.vectors.ravel().tolist()}))
+`;
+
+test.each([
+  ["crime-and-punishment.vec", "text"],
+  ["lee_fasttext.vec", "text"],
+  ["euclidean_vectors.bin", "binary"],
+  ["test_glove.txt", "glove"],
+  ["glove.6B.100d.sample.txt.gz", "glove"],
+  ["glove.6B.300d.sample.txt.gz", "glove"],
+])("%s is read as gensim reads it", async (name, kind) => {
+  const output = execFileSync(process.env.LAMINER_TEST_PYTHON, ["-c", READ_WITH_GENSIM, sample(name), kind]);
+  const expected = JSON.parse(output.toString());
+  expect(await readVectors(sample(name), { keep })).toEqual({ ...expected, values: new Float32Array(expected.values) });
+});
+
+test("a fastText model points to its .vec file", async () => {
+  await expect(readVectors(sample("crime-and-punishment.bin"), { keep })).rejects.toThrow(/fastText model.*\.vec/);
+});
