@@ -1,0 +1,48 @@
+/** Words that take a stop in English, German, Spanish, French or Czech, and seldom end a sentence as ordinary words. */
+const ABBREVIATIONS = new Set(
+  `Mr Mrs Ms Messrs Dr Drs Prof Rev Hon Sen Rep Gov Pres Gen Col Maj Capt Lt Sgt Cpl Adm Cmdr Supt Fr Jr Sr
+  St Ste Mt Ft Ave Blvd Rd Inc Corp Co Ltd Bros Dept Univ Assn Ph Calif Fla Conn
+  Jan Feb Aug Sep Sept Oct Nov Dec Fig Figs Eq Vol Ch Nos vol pp vs etc al cf ca approx viz eds spp
+  Nr Hr Str Mio Mrd Abs bzw usw vgl ggf evtl inkl sog geb Sra Srta Dra Ud Uds Avda pág núm Mme Mlle
+  Ing Mgr MUDr JUDr PhDr RNDr prof tzv tj např resp mj sv`.split(/\s+/),
+);
+
+const SHAPES: readonly (readonly [string, RegExp])[] = [
+  ["0", /^\p{Nd}$/u],
+  ["00", /^\p{Nd}{2}$/u],
+  ["000", /^\p{Nd}{3}$/u],
+  ["0000", /^\p{Nd}/u],
+  ["x", /^\p{Ll}\p{M}*$/u],
+  ["xx", /^[\p{Ll}\p{M}]{2,3}$/u],
+  ["xxxx", /^[\p{Ll}\p{M}]+$/u],
+  ["xX", /^\p{Ll}/u],
+  ["X", /^\p{Lu}\p{M}*$/u],
+  ["XX", /^\p{Lu}[^\p{Ll}]+$/u],
+  ["Xx", /^\p{Lu}.{1,2}$/u],
+  ["Xxxx", /^\p{Lu}/u],
+  ["가", /^\p{sc=Hangul}/u],
+  ["caseless", /^\p{L}/u],
+];
+
+/** A word as the rules see it, from the most particular view to the most general. All are empty for no word. */
+export interface Neighbour {
+  text: string;
+  shape: string;
+  kind: "" | "digits" | "letters";
+}
+
+export const NO_NEIGHBOUR: Neighbour = { text: "", shape: "", kind: "" };
+
+/** `lead` is a mark that ties the word to the one before it, as the first stop in "a.m." does for "m". */
+export function neighbourOf(word: string, lead = ""): Neighbour {
+  if (word === "") return NO_NEIGHBOUR;
+  const shape = ABBREVIATIONS.has(word) ? "abbr" : (SHAPES.find(([, pattern]) => pattern.test(word))?.[0] ?? "other");
+  return { text: lead + word, shape: lead + shape, kind: shape.startsWith("0") ? "digits" : "letters" };
+}
+
+const ABBREVIATED_SHAPES = new Set(["abbr", "X", ".abbr", ".X", ".x"]);
+
+/** Whether a stop after this word is likely to be part of it. */
+export function isAbbreviated({ text, shape }: Neighbour): boolean {
+  return ABBREVIATED_SHAPES.has(shape) && text !== "I";
+}
