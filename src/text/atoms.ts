@@ -53,6 +53,9 @@ const ADDRESS = sticky(
 );
 const MAY_CONTINUE_ADDRESS = /[\w.:@+-]\S/y;
 
+const SPACE = 0x20;
+export const isAsciiLetter = (code: number) => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+
 /** Where the match at `at` ends, or `at` if there is none. */
 function endOf(pattern: RegExp, text: string, at: number): number {
   pattern.lastIndex = at;
@@ -61,7 +64,12 @@ function endOf(pattern: RegExp, text: string, at: number): number {
 
 /** The first atom at or after `from`. */
 export function nextAtom(text: string, from: number): Atom | undefined {
-  let start = from;
+  let start = text.charCodeAt(from) === SPACE ? from + 1 : from;
+  // Most atoms are ASCII words before a space, and a loop finds those faster than the patterns do.
+  let plainEnd = start;
+  while (plainEnd - start < LONGEST_RUN && isAsciiLetter(text.charCodeAt(plainEnd))) plainEnd++;
+  if (plainEnd > start && text.charCodeAt(plainEnd) === SPACE) return { kind: "word", start, end: plainEnd };
+
   for (let end = endOf(BLANKS, text, start); end > start; end = endOf(BLANKS, text, start)) start = end;
   for (const [kind, pattern] of PATTERNS) {
     const end = endOf(pattern, text, start);

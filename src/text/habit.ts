@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { unspacedEdges } from "./atoms.ts";
-import type { Document } from "./document.ts";
+import type { Document, Token } from "./document.ts";
 import { learnRules, type Vote } from "./rules.ts";
 import { goldSentences } from "./sentences.ts";
+import { hasOwnTokens } from "./split.ts";
 import { defaultEnding } from "./stops.ts";
 import { defaultBond } from "./tokens.ts";
 import { bondVotes, type Example, endingVotes } from "./votes.ts";
@@ -23,14 +24,43 @@ export type Habit = z.infer<typeof habitSchema>;
 
 export const defaultHabit: Habit = { version: 1, bonds: {}, endings: {}, cutsUnspacedWords: false };
 
-function exampleOf(document: Document): Example {
-  const given = document.sentences?.flat() ?? [];
-  const touching = given.some((token, index) => token.end === given[index + 1]?.start);
-  return {
-    text: document.text,
-    sentences: goldSentences(document, defaultHabit).map(({ tokens }) => tokens),
-    shows: given.length === 0 ? "spans" : touching ? "spacing" : "tokens",
-  };
+/** Whether raw texts were tokenised before they were annotated, which leaves a space before commas and stops. */
+function areSpacedOut(documents: readonly Document[]): boolean {
+  let spaced = 0;
+  let closedUp = 0;
+  for (const { text } of documents) {
+    for (const [before] of text.matchAll(/.(?=[,.](?:\s|$))/g)) {
+      if (before === " ") spaced++;
+      else closedUp++;
+    }
+  }
+  return spaced >= 10 + 2 * closedUp;
+}
+
+function spacedTokens(document: Document): Token[] {
+  const tokens = Array.from(document.text.matchAll(/\S+/g), ({ index, 0: word }) => ({
+    start: index,
+    end: index + word.length,
+  }));
+  return goldSentences({ ...document, sentences: [tokens] }, defaultHabit).flatMap((sentence) => sentence.tokens);
+}
+
+function examplesOf(documents: readonly Document[]): Example[] {
+  const spacedOut = areSpacedOut(documents.filter((document) => !hasOwnTokens(document)));
+  return documents.map((document): Example => {
+    const sentences = goldSentences(document, defaultHabit).map(({ tokens }) => tokens);
+    const example = {
+      text: document.text,
+      tokens: sentences.flat(),
+      sentences,
+      sentencesGiven: hasOwnTokens(document),
+    };
+    if (hasOwnTokens(document)) {
+      const touch = document.sentences.some((tokens) => tokens.some(({ end }, at) => end === tokens[at + 1]?.start));
+      return { ...example, shows: touch ? "spacing" : "tokens" };
+    }
+    return spacedOut ? { ...example, tokens: spacedTokens(document), shows: "tokens" } : { ...example, shows: "spans" };
+  });
 }
 
 /** Whether more than a stray quotation's worth of the tokens are words in a script that has no spaces. */
@@ -53,7 +83,7 @@ function* votesOf(examples: readonly Example[], votes: (example: Example, sequel
 
 /** Learns from the documents' own tokens and sentences or, where they have none, from the edges of their spans. */
 export function learnHabit(documents: readonly Document[]): Habit {
-  const examples = documents.map(exampleOf);
+  const examples = examplesOf(documents);
   return habitSchema.parse({
     version: 1,
     bonds: learnRules(votesOf(examples, bondVotes), defaultBond),

@@ -7,32 +7,52 @@ export interface Context {
   right: Neighbour;
 }
 
-/** A decision list: the outcome for each kind of context in which a corpus departs from the default. */
-export type Rules = Record<string, number>;
+/**
+ * A decision list: the outcome for each kind of context in which a corpus departs from the default.
+ * A key is a view of the left word, the mark and a view of the right word, with spaces between: `=Calif . letters`.
+ */
+export type Rules = Readonly<Record<string, number>>;
 
-interface Level {
-  keyOf(context: Context): string;
-  /** How many more votes a rule must get right than wrong. Broad rules need more. */
-  leastGain: number;
-}
+type View = (neighbour: Neighbour) => string;
+const anyWord: View = ({ kind }) => (kind === "" ? "" : "*");
+const byKind: View = ({ kind }) => kind;
+const byShape: View = ({ shape }) => shape;
+const literally: View = ({ text }) => `=${text}`;
 
-const presence = ({ kind }: Neighbour) => (kind === "" ? "" : "*");
-
-/** From broad to narrow. Keys read like the text they match, with `=` before a literal word: `=Mr . `. */
-const LEVELS: readonly Level[] = [
-  { leastGain: 10, keyOf: ({ left, mark, right }) => `${presence(left)} ${mark} ${presence(right)}` },
-  { leastGain: 3, keyOf: ({ left, mark, right }) => `${left.kind} ${mark} ${right.kind}` },
-  { leastGain: 1.5, keyOf: ({ left, mark, right }) => `${left.shape} ${mark} ${right.shape}` },
-  { leastGain: 1.5, keyOf: ({ left, mark, right }) => `${left.kind} ${mark} =${right.text}` },
-  { leastGain: 1.5, keyOf: ({ left, mark, right }) => `=${left.text} ${mark} ${right.kind}` },
-  { leastGain: 1.5, keyOf: ({ left, mark, right }) => `=${left.text} ${mark} =${right.text}` },
+/** From broad to narrow. `leastGain` is how many more votes a rule must get right than were right without it. */
+const LEVELS: readonly { left: View; right: View; leastGain: number }[] = [
+  { left: anyWord, right: anyWord, leastGain: 10 },
+  { left: byKind, right: byKind, leastGain: 3 },
+  { left: byShape, right: byShape, leastGain: 1.5 },
+  { left: byKind, right: literally, leastGain: 1.5 },
+  { left: literally, right: byKind, leastGain: 1.5 },
+  { left: literally, right: literally, leastGain: 1.5 },
 ];
 const MOST_RULES_A_LEVEL = 400;
 
+/** Outcomes by mark, left view and right view, which saves building a key for every look-up. */
+type Index = Map<string, Map<string, Map<string, number>>>;
+const indexes = new WeakMap<Rules, Index>();
+
+function indexOf(rules: Rules): Index {
+  const known = indexes.get(rules);
+  if (known) return known;
+  const index: Index = new Map();
+  for (const [key, outcome] of Object.entries(rules)) {
+    const [left, mark, right] = key.split(" ");
+    const byLeft = index.get(mark) ?? new Map<string, Map<string, number>>();
+    index.set(mark, byLeft.set(left, (byLeft.get(left) ?? new Map<string, number>()).set(right, outcome)));
+  }
+  indexes.set(rules, index);
+  return index;
+}
+
 /** The outcome of the narrowest rule that applies. */
 export function ruleFor(rules: Rules, context: Context): number | undefined {
-  for (let level = LEVELS.length - 1; level >= 0; level--) {
-    const outcome = rules[LEVELS[level].keyOf(context)];
+  const byLeft = indexOf(rules).get(context.mark);
+  for (let level = LEVELS.length - 1; byLeft && level >= 0; level--) {
+    const { left, right } = LEVELS[level];
+    const outcome = byLeft.get(left(context.left))?.get(right(context.right));
     if (outcome !== undefined) return outcome;
   }
   return undefined;
@@ -53,7 +73,7 @@ interface Tally {
 function tallyVotes(votes: Iterable<Vote>): Tally[] {
   const tallies = new Map<string, Tally>();
   for (const { context, outcome, weight } of votes) {
-    const key = `${context.left.text} ${context.mark} ${context.right.text}`;
+    const key = `${context.left.text} ${context.left.shape} ${context.mark} ${context.right.text}`;
     const tally = tallies.get(key) ?? { context, weights: [] };
     tally.weights[outcome] = (tally.weights[outcome] ?? 0) + weight;
     tallies.set(key, tally);
@@ -64,11 +84,11 @@ function tallyVotes(votes: Iterable<Vote>): Tally[] {
 /** Each level in turn adds the rules that best mend what the default and the broader levels get wrong. */
 export function learnRules(votes: Iterable<Vote>, byDefault: (context: Context) => number): Rules {
   const tallies = tallyVotes(votes);
-  const rules: Rules = {};
-  for (const { keyOf, leastGain } of LEVELS) {
+  let rules: Rules = {};
+  for (const { left, right, leastGain } of LEVELS) {
     const groups = new Map<string, { weights: number[]; alreadyRight: number }>();
     for (const { context, weights } of tallies) {
-      const key = keyOf(context);
+      const key = `${left(context.left)} ${context.mark} ${right(context.right)}`;
       const group = groups.get(key) ?? { weights: [], alreadyRight: 0 };
       weights.forEach((weight, outcome) => {
         group.weights[outcome] = (group.weights[outcome] ?? 0) + weight;
@@ -84,7 +104,7 @@ export function learnRules(votes: Iterable<Vote>, byDefault: (context: Context) 
       .filter(({ gain }) => gain >= leastGain)
       .sort((a, b) => b.gain - a.gain)
       .slice(0, MOST_RULES_A_LEVEL);
-    for (const { key, outcome } of best) rules[key] = outcome;
+    rules = { ...rules, ...Object.fromEntries(best.map(({ key, outcome }) => [key, outcome])) };
   }
   return rules;
 }

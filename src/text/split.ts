@@ -50,7 +50,12 @@ function* splitRaw(text: string, habit: Habit): Generator<PlacedToken> {
   }
 }
 
+export function hasOwnTokens(document: Document): document is Document & { sentences: Token[][] } {
+  return document.sentences?.some((tokens) => tokens.length > 0) ?? false;
+}
+
 /** A document's tokens in order, lazily: its own if it has any. Never looks at its spans. */
-export function splitDocument({ text, sentences }: Document, habit: Habit): Iterable<PlacedToken> {
-  return sentences?.some((tokens) => tokens.length > 0) ? splitGiven(text, sentences, habit) : splitRaw(text, habit);
+export function splitDocument(document: Document, habit: Habit): Iterable<PlacedToken> {
+  const { text } = document;
+  return hasOwnTokens(document) ? splitGiven(text, document.sentences, habit) : splitRaw(text, habit);
 }

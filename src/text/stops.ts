@@ -1,6 +1,7 @@
+import { isAsciiLetter } from "./atoms.ts";
 import type { Token } from "./document.ts";
 import type { Context } from "./rules.ts";
-import { isAbbreviated, neighbourOf } from "./word-shapes.ts";
+import { isAbbreviated, neighbourOf, OPENING_WORDS } from "./word-shapes.ts";
 
 /** Punctuation at which a sentence may end. */
 export interface Stop {
@@ -19,7 +20,7 @@ const PAUSES = /^(?:\.{2,3}|[…:;—–])$/;
 const NEEDS_SPACE = /^[.!?…:;—–．]/;
 const CLOSERS = /(?:[\p{Pe}\p{Pf}"'“‘«]|[ \u00a0]?\[\d{1,3}\]|[ \u00a0][\p{Pe}\p{Pf}"'](?=\s|$)){0,8}/uy;
 const UNSPACED_CLOSERS = /[\p{Pe}\p{Pf}]{0,8}/uy;
-const WORD_BEFORE = /(?<=(?:\p{L} ?(\.) ?(?=\p{L} ?\.))?([\p{L}\p{M}\p{N}]{0,30}) ?)/uy;
+const WORD_BEFORE = /(?<=(?:\p{L} ?([.&]) ?(?=\p{L} ?\.))?([\p{L}\p{M}\p{N}]{0,30}) ?)/uy;
 const WORD_AFTER = /([\s\p{Ps}\p{Pi}\p{Pf}\p{Pd}"'¿¡]{0,20})([\p{L}\p{M}\p{N}]{1,30}|[,;.!?]?)/uy;
 
 function matchAt(pattern: RegExp, text: string, at: number): string[] {
@@ -29,6 +30,7 @@ function matchAt(pattern: RegExp, text: string, at: number): string[] {
 
 /** The stop with which `token` ends, if there is one. The result is the same for "Mr." and for "Mr" then ".". */
 export function stopAfter(text: string, token: Token): Stop | undefined {
+  if (isAsciiLetter(text.charCodeAt(token.end - 1))) return undefined;
   const [, mark] = matchAt(STOP, text, token.end);
   if (mark === undefined) return undefined;
   const needsSpace = NEEDS_SPACE.test(mark);
@@ -43,7 +45,7 @@ export function stopAfter(text: string, token: Token): Stop | undefined {
   };
 }
 
-const OPENING_WORD = /^(?:The|This|These|That|There|It|He|She|They|We|In|But|However)$/;
+const OPENING_WORD = new RegExp(`^(?:${OPENING_WORDS})$`);
 
 /** In doubt the sentence goes on: a wrong cut can lose an entity, and a missed one cannot. */
 export function defaultEnding({ left, mark, right }: Context): number {

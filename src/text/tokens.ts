@@ -1,12 +1,13 @@
 import { type Atom, LONGEST_RUN, nextAtom } from "./atoms.ts";
 import type { Token } from "./document.ts";
 import { type Context, type Rules, ruleFor } from "./rules.ts";
-import { isAbbreviated, NO_NEIGHBOUR, neighbourOf } from "./word-shapes.ts";
+import { isAbbreviated, type Neighbour, NO_NEIGHBOUR, neighbourOf, OPENING_WORDS } from "./word-shapes.ts";
 
 /** A bond says which neighbours a mark shares a token with: `a - b`, `Mr. b`, `a 's` or `a-b`. */
 export const Bond = { none: 0, left: 1, right: 2, both: 3 } as const;
 
 const CLITIC = /^(?:s|re|ve|ll|d|m)$/i;
+const SHORT_FORM = /(?:^|[^Xx])(?:X|x|abbr)$/;
 const ELISION = /^(?:[cdjlmnst]|qu|[dn]?[ae]ll|un)$/i;
 
 /** Where a corpus is silent, cut wherever a name may end, since a model can join tokens but not divide them. */
@@ -24,7 +25,7 @@ export function defaultBond({ left, mark, right }: Context): number {
       return ELISION.test(left.text) ? Bond.left : Bond.both;
     case ".":
       if (inNumber) return Bond.both;
-      if (/^(?:X|x|abbr)$/.test(right.shape) && (isAbbreviated(left) || left.shape === "x")) return Bond.both;
+      if (SHORT_FORM.test(left.shape) && SHORT_FORM.test(right.shape)) return Bond.both;
       return isAbbreviated(left) ? Bond.left : Bond.none;
     case ",":
     case ":":
@@ -46,6 +47,16 @@ const SAME_MARKS = new Map([
   ["\u2011", "-"],
 ]);
 
+const FINAL_STOP = new RegExp(String.raw`\.(?:\s{0,4}$|(?:\r?\n){2}|\s{1,4}(?:${OPENING_WORDS})\s)`, "y");
+
+function leftNeighbour(text: string, tokenStart: number, { start, end }: Atom): Neighbour {
+  const lead = start > tokenStart && ".([&".includes(text[start - 1]) ? text[start - 1] : "";
+  const neighbour = neighbourOf(text.slice(start, end), lead);
+  FINAL_STOP.lastIndex = end;
+  // A capital that plainly ends its sentence, as in "vitamin C.", is no initial.
+  return neighbour.shape === "X" && FINAL_STOP.test(text) ? { ...neighbour, shape: "X$" } : neighbour;
+}
+
 /** The context of `mark`, which is absent where two words touch (`50mg`). `left` is in the token at `tokenStart`. */
 export function contextOf(
   text: string,
@@ -54,10 +65,9 @@ export function contextOf(
   mark: Atom | undefined,
   right: Atom | undefined,
 ): Context {
-  const lead = left && left.start > tokenStart && ".([".includes(text[left.start - 1]) ? text[left.start - 1] : "";
   const written = mark ? text.slice(mark.start, mark.end) : "";
   return {
-    left: left ? neighbourOf(text.slice(left.start, left.end), lead) : NO_NEIGHBOUR,
+    left: left ? leftNeighbour(text, tokenStart, left) : NO_NEIGHBOUR,
     mark: SAME_MARKS.get(written) ?? written,
     right: right ? neighbourOf(text.slice(right.start, right.end)) : NO_NEIGHBOUR,
   };

@@ -4,15 +4,14 @@ import type { Context, Vote } from "./rules.ts";
 import { defaultEnding, Ending, stopAfter } from "./stops.ts";
 import { Bond, contextOf, defaultBond } from "./tokens.ts";
 
-/** A document as it is split for training. */
+/** A document as it is split for training. What the corpus does not give is the default, mended to fit the spans. */
 export interface Example {
   text: string;
-  sentences: Token[][];
-  /**
-   * What the corpus shows. `spacing`: its tokens, in the text as it was written. `tokens`: only its tokens.
-   * `spans`: no tokens, so these are the default's, mended to fit the spans.
-   */
+  tokens: Token[];
+  /** `spacing`: its tokens, in the text as it was written. `tokens`: only its tokens, spaced out. `spans`: neither. */
   shows: "spacing" | "tokens" | "spans";
+  sentences: Token[][];
+  sentencesGiven: boolean;
 }
 
 /** Where no span objects, the default is merely unopposed: one span's edge outweighs twenty such places. */
@@ -20,6 +19,10 @@ const UNOPPOSED = 0.05;
 /** Bare tokens hide whether `a - b` was written `a-b`. That is about as likely as not, but `a , b` was hardly `a,b`. */
 const OFTEN_CLOSED_UP = 0.5;
 const SELDOM_CLOSED_UP = 0.02;
+/** A wrong cut between sentences can lose an entity, so it takes twice the evidence. */
+const ENDING_WEIGHTS = { [Ending.continues]: 1, [Ending.ends]: 0.5 };
+
+const SPACED_SYLLABLES = /^\p{sc=Hangul}+ \p{sc=Hangul}/u;
 
 function chanceClosedUp(context: Context): number {
   const often = /^[-/'+]$/.test(context.mark) || (context.mark !== "" && defaultBond(context) !== Bond.none);
@@ -27,8 +30,8 @@ function chanceClosedUp(context: Context): number {
 }
 
 /** How the example's tokens treat each mark, and each place where two words meet. */
-export function* bondVotes({ text, sentences, shows }: Example): Generator<Vote> {
-  const edges = new Set(sentences.flat().flatMap(({ start, end }) => [start, end]));
+export function* bondVotes({ text, tokens, shows }: Example): Generator<Vote> {
+  const edges = new Set(tokens.flatMap(({ start, end }) => [start, end]));
   const holds = (a: Atom, b: Atom) => a.end === b.start && !edges.has(b.start);
   const mayTouch = (a: Atom, b: Atom) => a.end === b.start || shows === "tokens";
   const vote = (context: Context, outcome: number, closedUp: boolean): Vote => {
@@ -53,10 +56,11 @@ export function* bondVotes({ text, sentences, shows }: Example): Generator<Vote>
         if (!(bond & Bond.left)) yield vote(contextOf(text, tokenStart, undefined, atom, right), bond, true);
       }
     } else if (atom.kind === "word" && left?.kind === "word") {
-      const context = contextOf(text, tokenStart, left, undefined, atom);
-      // Two runs of letters with a space between them would have been one atom without it.
-      const couldMeet = context.left.kind !== context.right.kind || context.right.shape === "가";
-      if (couldMeet) yield vote(context, heldLeft ? Bond.both : Bond.none, left.end === atom.start);
+      // Of spaced words, only Korean syllables say anything: some corpora make each a token.
+      const touch = left.end === atom.start;
+      if (touch || SPACED_SYLLABLES.test(text.slice(left.start, atom.end))) {
+        yield vote(contextOf(text, tokenStart, left, undefined, atom), heldLeft ? Bond.both : Bond.none, touch);
+      }
     }
     if (edges.has(atom.start)) tokenStart = atom.start;
     holdable = atom.kind === "word" || (atom.kind === "mark" && heldLeft) ? atom : undefined;
@@ -65,7 +69,7 @@ export function* bondVotes({ text, sentences, shows }: Example): Generator<Vote>
 }
 
 /** Whether a sentence ends at each stop. `sequel` is the next document's opening: some corpora have one sentence each. */
-export function* endingVotes({ text, sentences, shows }: Example, sequel: string): Generator<Vote> {
+export function* endingVotes({ text, sentences, sentencesGiven }: Example, sequel: string): Generator<Vote> {
   const continued = `${text} ${sequel}`;
   for (const tokens of sentences) {
     const sentenceEnd = tokens[tokens.length - 1].end;
@@ -73,7 +77,7 @@ export function* endingVotes({ text, sentences, shows }: Example, sequel: string
       const stop = stopAfter(continued, token);
       if (!stop || stop.resume >= continued.length) continue;
       const outcome = sentenceEnd <= stop.resume ? Ending.ends : Ending.continues;
-      if (shows !== "spans") yield { context: stop.context, outcome, weight: 1 };
+      if (sentencesGiven) yield { context: stop.context, outcome, weight: ENDING_WEIGHTS[outcome] };
       else if (outcome === defaultEnding(stop.context)) yield { context: stop.context, outcome, weight: UNOPPOSED };
       else if (outcome === Ending.continues) yield { context: stop.context, outcome, weight: 1 };
     }

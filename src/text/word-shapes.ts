@@ -4,7 +4,7 @@ const ABBREVIATIONS = new Set(
   St Ste Mt Ft Ave Blvd Rd Inc Corp Co Ltd Bros Dept Univ Assn Ph Calif Fla Conn
   Jan Feb Aug Sep Sept Oct Nov Dec Fig Figs Eq Vol Ch Nos vol pp vs etc al cf ca approx viz eds spp
   Nr Hr Str Mio Mrd Abs bzw usw vgl ggf evtl inkl sog geb Sra Srta Dra Ud Uds Avda pág núm Mme Mlle
-  Ing Mgr MUDr JUDr PhDr RNDr prof tzv tj např resp mj sv`.split(/\s+/),
+  Ing Mgr MUDr JUDr PhDr RNDr prof tzv tj např resp mj sv MR MRS DR ST MT JR GEN INC CORP LTD`.split(/\s+/),
 );
 
 const SHAPES: readonly (readonly [string, RegExp])[] = [
@@ -33,7 +33,7 @@ export interface Neighbour {
 
 export const NO_NEIGHBOUR: Neighbour = { text: "", shape: "", kind: "" };
 
-/** `lead` is a mark that ties the word to the one before it, as the first stop in "a.m." does for "m". */
+/** `lead` is the mark that ties the word to the one before it: the "m" of "a.m." is no more a word than the "T" of "AT&T". */
 export function neighbourOf(word: string, lead = ""): Neighbour {
   if (word === "") return NO_NEIGHBOUR;
   const shape = ABBREVIATIONS.has(word) ? "abbr" : (SHAPES.find(([, pattern]) => pattern.test(word))?.[0] ?? "other");
@@ -41,6 +41,9 @@ export function neighbourOf(word: string, lead = ""): Neighbour {
 }
 
 const ABBREVIATED_SHAPES = new Set(["abbr", "X", ".abbr", ".X", ".x"]);
+
+/** Words that, capitalised, follow the end of a sentence and not an initial. */
+export const OPENING_WORDS = "The|This|These|That|There|It|He|She|They|We|In|But|However";
 
 /** Whether a stop after this word is likely to be part of it. */
 export function isAbbreviated({ text, shape }: Neighbour): boolean {
