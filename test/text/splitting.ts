@@ -1,0 +1,34 @@
+import type { Document, Token } from "../../src/text/document.ts";
+import { defaultHabit } from "../../src/text/habit.ts";
+import { windowsOf } from "../../src/text/windows.ts";
+
+/** Each window's words, joined by spaces. */
+export const split = (text: string, habit = defaultHabit) =>
+  Array.from(windowsOf({ text, spans: [] }, habit), ({ words }) => words.join(" "));
+
+/** Each window's stretch of the text. */
+export const sentencesIn = (text: string, habit = defaultHabit) =>
+  Array.from(windowsOf({ text, spans: [] }, habit), ({ tokens }) => text.slice(tokens[0].start, tokens.at(-1)?.end));
+
+/** A document with its own tokens. A space or a `|` ends a token, and only the space is part of the text. */
+export function tokenised(...lines: string[]): Document & { sentences: Token[][] } {
+  let text = "";
+  const sentences = lines.map((line) =>
+    Array.from(`${line} `.matchAll(/([^ |]+)\|?( ?)/g), ([, word, space]) => {
+      const start = text.length;
+      text += word + space;
+      return { start, end: start + word.length };
+    }),
+  );
+  return { text: text.trimEnd(), spans: [], sentences };
+}
+
+/** A document without tokens, whose spans are the «marked» parts. */
+export function marked(source: string): Document {
+  const spans = Array.from(source.matchAll(/«(.*?)»/gs), ({ index, 1: inside }, before) => ({
+    start: index - 2 * before,
+    end: index - 2 * before + inside.length,
+    label: "X",
+  }));
+  return { text: source.replace(/[«»]/g, ""), spans };
+}
