@@ -1,0 +1,68 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { ReadOptions } from "../formats/options.ts";
+import { readers } from "../formats/table.ts";
+import { offsetUnits } from "../text/offsets.ts";
+
+export interface ReadFlags extends Omit<ReadOptions, "renameLabels" | "onWarning"> {
+  renameLabel?: [from: string, to: string][];
+}
+
+export function addReadFlags(command: Command): Command {
+  const options = [
+    new Option("--from <format>", "the input's format (default: from each file)").choices(Object.keys(readers)),
+    new Option("--encoding <name>", "the input's encoding, such as latin1 (default: utf-8)"),
+    new Option("--skip-invalid", "leave out corrupt spans and records, with a warning"),
+    new Option("--skip-empty", "leave out documents that have no span"),
+    new Option("--keep-labels <A,B>", "read only these labels; * stands for any text").argParser(appendList),
+    new Option("--drop-labels <A,B>", "do not read these labels").argParser(appendList),
+    new Option("--rename-label <old=new>", "rename labels, as in PERSON=PER or 'G#*=*'").argParser(appendRenames),
+    new Option("--columns <list>", "what each column holds, as in word,pos,_,tag").argParser(parseList),
+    new Option("--tag-names <list>", "the tags that 0, 1, 2… stand for").argParser(parseTagNames),
+    new Option("--text-field <name>", "the field or column that holds the text"),
+    new Option("--layer <name>", "which annotations to read, where a file has several sets"),
+    new Option("--feature <name>", "the feature of a WebAnno layer that holds the label"),
+    new Option("--offsets <unit>", "what the input's offsets count").choices(offsetUnits),
+    new Option("--split <unit>", "what makes a document of plain text").choices(["file", "line"]),
+  ];
+  for (const option of options) command.addOption(option.helpGroup("Reading:"));
+  return command;
+}
+
+export function readOptionsOf(flags: ReadFlags): ReadOptions {
+  const { from, encoding, skipInvalid, skipEmpty, keepLabels, dropLabels, renameLabel } = flags;
+  const { columns, tagNames, textField, layer, feature, offsets, split } = flags;
+  return {
+    ...{ from, encoding, skipInvalid, skipEmpty, keepLabels, dropLabels },
+    ...{ columns, tagNames, textField, layer, feature, offsets, split },
+    renameLabels: renameLabel && Object.fromEntries(renameLabel),
+    onWarning: warn,
+  };
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`warning: ${message}\n`);
+}
+
+/** Parses a flag's comma-separated list. */
+export function parseList(value: string): string[] {
+  return value.split(",").map((item) => item.trim());
+}
+
+function appendList(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...parseList(value).filter((item) => item !== "")];
+}
+
+/** People paste these from a data set's card: with commas or spaces, or as a Python list. */
+function parseTagNames(value: string): string[] {
+  const bare = value.replace(/[[\]'"]/g, "").trim();
+  return bare.includes(",") ? parseList(bare) : bare.split(/\s+/);
+}
+
+function appendRenames(value: string, earlier: [string, string][] = []): [string, string][] {
+  const renames = parseList(value).map((rule): [string, string] => {
+    const [from, to, ...rest] = rule.split("=").map((side) => side.trim());
+    if (!from || !to || rest.length > 0) throw new InvalidArgumentError("Write it as OLD=NEW, such as PERSON=PER.");
+    return [from, to];
+  });
+  return [...earlier, ...renames];
+}

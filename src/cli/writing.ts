@@ -1,0 +1,88 @@
+import { type BigIntStats, fstatSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { LaminerError, UsageError } from "../errors.ts";
+import { causeOf } from "../formats/common/file-errors.ts";
+import { listFiles } from "../formats/common/files.ts";
+import { Report } from "../formats/common/report.ts";
+import { tagSchemes, type WriteFormat, type WriteOptions } from "../formats/options.ts";
+import { writers } from "../formats/table.ts";
+import type { Document } from "../text/document.ts";
+import { parseList, warn } from "./reading.ts";
+
+export interface WriteFlags extends Pick<WriteOptions, "scheme" | "studioNames"> {
+  to?: string;
+  output?: string;
+}
+
+export function addWriteFlags(command: Command): Command {
+  const options = [
+    new Option("-o, --output <path>", "where to write (default: standard output)"),
+    new Option("--to <format>", "the output's format (default: from -o, or else jsonl)").choices(Object.keys(writers)),
+    new Option("--scheme <name>", "how conll spells its tags (default: iob2)").choices(tagSchemes),
+    new Option("--studio-names <labels,text>", "the names of Label Studio's two tags (default: label,text)").argParser(
+      parseNames,
+    ),
+  ];
+  for (const option of options) command.addOption(option.helpGroup("Writing:"));
+  return command;
+}
+
+function parseNames(value: string): [string, string] {
+  const [labels, text, ...rest] = parseList(value);
+  if (!labels || !text || rest.length > 0) throw new InvalidArgumentError("Give two names, such as label,text.");
+  return [labels, text];
+}
+
+/** Throws `UsageError` if `output` is one of the inputs or a file in one, under any name or link. */
+export async function refuseOverwrite(output: string, inputs: readonly string[]): Promise<void> {
+  await refuseIfInput(await statusOf(output), output, inputs);
+}
+
+async function refuseIfInput(target: BigIntStats | undefined, name: string, inputs: readonly string[]): Promise<void> {
+  if (target === undefined || !(target.isFile() || target.isDirectory())) return;
+  for (const input of inputs) {
+    // An input that cannot be listed is reported by whatever reads it.
+    const files = await listFiles([input], new Report({})).catch(() => []);
+    for (const path of [input, ...files.flatMap((file) => [file.path, file.textPath ?? file.path])]) {
+      const status = path === "-" ? fstatSync(0, { bigint: true }) : await statusOf(path);
+      if (status?.dev === target.dev && status.ino === target.ino) {
+        throw new UsageError(`${name} is also an input, and would be overwritten. Write to another place.`);
+      }
+    }
+  }
+}
+
+function statusOf(path: string): Promise<BigIntStats | undefined> {
+  return stat(path, { bigint: true }).catch(() => undefined);
+}
+
+/** Writes to `-o`, or else to standard output. */
+export async function emitDocuments(
+  documents: AsyncIterable<Document>,
+  { to, output, scheme, studioNames }: WriteFlags,
+  inputs: readonly string[],
+): Promise<void> {
+  const { serialize, writeCorpus } = await import("../formats/write.ts");
+  const options = { to: to as WriteFormat | undefined, scheme, studioNames, onWarning: warn };
+  if (output === undefined || output === "-") {
+    await refuseIfInput(fstatSync(1, { bigint: true }), "standard output", inputs);
+    await writeStdout(serialize(documents, options));
+  } else {
+    await refuseOverwrite(output, inputs);
+    await writeCorpus(documents, output, options);
+  }
+}
+
+/** Waits until each chunk is taken before asking for the next, and stops quietly when the pipe closes. */
+export async function writeStdout(chunks: AsyncIterable<string> | Iterable<string>): Promise<void> {
+  // Failures come to the callback below. With no listener, the stream would also throw them.
+  if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => {});
+  for await (const chunk of chunks) {
+    const failure = await new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
+      process.stdout.write(chunk, done),
+    );
+    if (failure?.code === "EPIPE") return;
+    if (failure) throw new LaminerError(`cannot write to standard output: ${causeOf(failure)}.`);
+  }
+}

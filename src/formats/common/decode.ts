@@ -1,0 +1,44 @@
+import { UsageError } from "../../errors.ts";
+
+/** Stands for bytes that are not valid in the encoding. It is half a character, which no decoder gives. */
+const undecodable = "\udfff";
+const newline = 0x0a;
+
+export function hasUndecodable(text: string): boolean {
+  return /\p{Surrogate}/u.test(text);
+}
+
+export function encodingProblem(encoding = "UTF-8"): string {
+  return `this is not valid ${encoding}. Name the file's encoding with --encoding, such as latin1 or utf-16le.`;
+}
+
+export function decoderFor(encoding = "utf-8"): TextDecoder {
+  try {
+    return new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
+  } catch {
+    throw new UsageError(`--encoding ${encoding} is not known. Try utf-8, latin1, windows-1250, utf-16le or gbk.`);
+  }
+}
+
+/** Decodes a line at a time, so that bad bytes spoil only their own line, which can then be named or skipped. */
+export async function* decode(bytes: AsyncIterable<Buffer>, encoding: string | undefined): AsyncGenerator<string> {
+  let decoder = decoderFor(encoding);
+  const decodePiece = (piece?: Buffer): string => {
+    try {
+      return decoder.decode(piece, { stream: piece !== undefined });
+    } catch {
+      decoder = decoderFor(encoding);
+      return piece?.at(-1) === newline ? `${undecodable}\n` : undecodable;
+    }
+  };
+  for await (const chunk of bytes) {
+    const pieces: string[] = [];
+    for (let start = 0; start < chunk.length; ) {
+      const end = chunk.indexOf(newline, start) + 1 || chunk.length;
+      pieces.push(decodePiece(chunk.subarray(start, end)));
+      start = end;
+    }
+    yield pieces.join("");
+  }
+  yield decodePiece();
+}

@@ -1,0 +1,98 @@
+import { DataError } from "../../errors.ts";
+import { isTextColumn, roleOf } from "../columns/names.ts";
+import { isTagLike } from "../columns/tags.ts";
+import type { ReadFormat } from "../options.ts";
+import { readers } from "../table.ts";
+import { hasUndecodable } from "./decode.ts";
+import { extensionOf } from "./files.ts";
+import { isBlank, type Source } from "./source.ts";
+
+/** Extensions that settle the format, whatever the file holds. */
+const certain = new Map<string, ReadFormat>([
+  [".jsonl", "jsonl"],
+  [".ndjson", "jsonl"],
+  [".jsonlines", "jsonl"],
+  [".json", "jsonl"],
+  [".ann", "brat"],
+  [".conllu", "conllu"],
+  [".csv", "csv"],
+]);
+
+/** Extensions that decide where the content does not. */
+const likely = new Map<string, ReadFormat>([
+  [".conll", "conll"],
+  [".iob", "conll"],
+  [".iob2", "conll"],
+  [".bio", "conll"],
+  [".tsv", "csv"],
+  [".data", "three-line"],
+  [".txt", "text"],
+  [".text", "text"],
+  [".md", "text"],
+  ["", "text"],
+]);
+
+const linesLookedAt = 2000;
+
+export function detectFormat(source: Source): ReadFormat {
+  const extension = extensionOf(source.input.path);
+  // UTF-16 read as UTF-8 is valid, but full of NULs.
+  if (source.head.slice(0, 4).includes("\0")) source.refuseEncoding(1);
+  const lines = source.headLines().slice(0, linesLookedAt);
+  const texts = lines.map(({ text }) => text).filter((text) => !hasUndecodable(text));
+  const format = certain.get(extension) ?? formatOfContent(texts, extension) ?? likely.get(extension);
+  if (format !== undefined) return format;
+  const undecodable = lines.find(({ text }) => hasUndecodable(text));
+  if (undecodable) source.refuseEncoding(undecodable.line);
+  if (source.head.trim() === "") return "text";
+  const remedy = `Name it with --from: ${Object.keys(readers).join(", ")}.`;
+  throw new DataError(`neither the name nor the first lines show this file's format. ${remedy}`, { file: source.file });
+}
+
+function formatOfContent(lines: readonly string[], extension: string): ReadFormat | undefined {
+  const filled = lines.filter((line) => !isBlank(line));
+  const start = filled.slice(0, 20).join("\n").trimStart();
+  const rows = filled.filter((line) => !line.startsWith("#"));
+  if (start.startsWith("#FORMAT=WebAnno")) return "webanno";
+  if (/^(\[\s*)?\{\s*("[^"\n]*"\s*:|$)|^\[\s*\]\s*$/.test(start)) return "jsonl";
+  if (isInlineXml(filled, start, extension)) return "xml";
+  if (/^\d+(-\d+)?(\t[^\t]*){9}$/.test(rows[0] ?? "") && !isTagLike(rows[0].split("\t")[9])) return "conllu";
+  if (isTableHeader(filled[0] ?? "")) return "csv";
+  if (isThreeLine(lines)) return "three-line";
+  if (start.startsWith("-DOCSTART-") || hasTagColumn(rows.length > 0 ? rows : filled)) return "conll";
+  return undefined;
+}
+
+function isInlineXml(lines: readonly string[], start: string, extension: string): boolean {
+  if (lines.some((line) => line.includes("<ne type="))) return true;
+  return (extension === ".xml" || start.startsWith("<")) && /<(corpus|doc|document|sentence)[\s>]/.test(start);
+}
+
+/** A header that names a text column, or a token table that only the CSV reader can divide into sentences. */
+function isTableHeader(line: string): boolean {
+  const names = line.split(/[,;\t]/);
+  if (names.length < 2 || !names.every((name) => /^"?\w[\w #-]{0,30}"?$/.test(name)) || names.some(isTagLike)) {
+    return false;
+  }
+  const roles = names.map(roleOf);
+  if (!roles.includes("word")) return names.some(isTextColumn);
+  return line.includes("\t") ? roles.includes("sentence") : roles.includes("tag");
+}
+
+/** Whether some line begins `start,end label`, with a span that fits the sentence one or two lines above. */
+function isThreeLine(lines: readonly string[]): boolean {
+  return lines.some((line, index) => {
+    const match = /^(\d+),([1-9]\d*)(,\d+,\d+)? [^\s|]+(\|\d|\s*$)/.exec(line);
+    const above = lines[index - 1] ?? "";
+    return match !== null && !isBlank(above) && +match[1] < +match[2] && +match[2] <= above.split(" ").length;
+  });
+}
+
+function hasTagColumn(rows: readonly string[]): boolean {
+  const table = rows.map((row) => row.trim().split(/[ \t]+/, 30));
+  const tagged = table.filter((cells) => cells.length > 1 && cells.some(isTagLike));
+  // One line with spaces, such as "Take vitamin B-12", is more likely a sentence.
+  if (rows.length === 1) return tagged.length === 1 && rows[0].includes("\t");
+  const widths = new Set(tagged.map((cells) => cells.length));
+  return tagged.length > rows.length / 2 && widths.size <= Math.max(2, tagged.length / 10);
+}

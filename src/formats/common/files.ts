@@ -1,0 +1,101 @@
+import { readdir, realpath, stat } from "node:fs/promises";
+import { basename, extname, join, relative, resolve, sep } from "node:path";
+import { DataError } from "../../errors.ts";
+import type { ReadFormat } from "../options.ts";
+import { causeOf, isFileError } from "./file-errors.ts";
+import type { Report } from "./report.ts";
+
+export interface InputFile {
+  /** `-` is standard input. */
+  path: string;
+  /** The path below the folder that was given, or the bare file name. It is the id of a file that is one document. */
+  name: string;
+  isPipe?: boolean;
+  /** For brat, where `path` is the `.ann` file: the `.txt` file beside it. */
+  textPath?: string;
+}
+
+/** What tools, editors and publishers keep beside the data. */
+const notData = [
+  /^(\.|~\$|__MACOSX$|node_modules$|thumbs\.db$|INITIAL_CAS\.)/i,
+  /^(README|LICEN[CS]E|COPYING|CITATION|CHANGELOG)([._-]|$)|^(readme|licen[cs]e)(\.\w+)?$/,
+  /\.(conf|cfg|ini|toml|ya?ml|properties|lock|tmp|bak|py|sh|ipynb|laminer)$|~$/i,
+  /(^|[_-])(config|types|typesystem|dataset_infos?|dataset_dict|state)\.(json|xml)$|^exportedproject.*\.json$/i,
+];
+const notText = /\.(pdf|docx?|xlsx?|pptx?|od[ts]|rtf|png|jpe?g|gif|zip|tar|tgz|bin|ser|xmi|spacy|arrow|parquet|db)$/i;
+
+/** Lower case, and without `.gz`. */
+export function extensionOf(path: string): string {
+  return extname(path.replace(/\.gz$/i, "")).toLowerCase();
+}
+
+/** The files that `inputs` name: folders in order of name, with their subfolders, and brat's pairs as one. */
+export async function listFiles(inputs: readonly string[], report: Report, from?: ReadFormat): Promise<InputFile[]> {
+  const files: InputFile[] = [];
+  for (const path of inputs) {
+    try {
+      for (const file of await filesOf(path, report)) files.push(file);
+    } catch (error) {
+      if (!isFileError(error)) throw error;
+      throw new DataError(`cannot be read: ${causeOf(error)}.`, { file: error.path ?? path });
+    }
+  }
+  if (from === undefined || from === "brat") return pairBratFiles(files);
+  return files.filter(({ path }) => extensionOf(path) !== ".ann" || inputs.includes(path));
+}
+
+async function filesOf(input: string, report: Report): Promise<InputFile[]> {
+  if (input === "-") return [{ path: input, name: input, isPipe: true }];
+  const status = await stat(input);
+  if (!status.isDirectory()) return [{ path: input, name: basename(input), isPipe: !status.isFile() }];
+  const files: InputFile[] = [];
+  for await (const path of walk(input, new Set())) {
+    if (notText.test(extensionOf(path)))
+      report.count("Passed over # file(s) of a kind that is not text", { file: path });
+    else files.push({ path, name: relative(input, path).replaceAll(sep, "/") });
+  }
+  if (files.length === 0) throw new DataError("this folder has no files to read.", { file: input });
+  return files;
+}
+
+async function* walk(folder: string, visited: Set<string>): AsyncGenerator<string> {
+  const real = await realpath(folder);
+  if (visited.has(real)) return;
+  visited.add(real);
+  for (const name of (await readdir(folder)).sort()) {
+    if (notData.some((pattern) => pattern.test(name))) continue;
+    const path = join(folder, name);
+    const status = await stat(path);
+    if (status.isDirectory()) yield* walk(path, visited);
+    else if (status.isFile()) yield path;
+  }
+}
+
+/** Either file of a pair stands for both, and a pair that is named twice (as `folder/*` does) is read once. */
+async function pairBratFiles(files: readonly InputFile[]): Promise<InputFile[]> {
+  const paired: InputFile[] = [];
+  const seen = new Set<string>();
+  for (const file of files) {
+    const extension = extensionOf(file.path);
+    const path = extension === ".txt" ? await sibling(file.path, "ann") : extension === ".ann" ? file.path : undefined;
+    if (path === undefined) paired.push(file);
+    else if (!seen.has(resolve(path))) {
+      seen.add(resolve(path));
+      const textPath = extension === ".txt" ? file.path : await sibling(path, "txt");
+      paired.push({ path, name: withoutExtension(file.name), textPath });
+    }
+  }
+  return paired;
+}
+
+function withoutExtension(path: string): string {
+  return path.replace(/\.(txt|ann)(\.gz)?$/i, "");
+}
+
+async function sibling(path: string, extension: string): Promise<string | undefined> {
+  for (const ending of [extension, extension.toUpperCase(), `${extension}.gz`]) {
+    const candidate = `${withoutExtension(path)}.${ending}`;
+    if (await stat(candidate).catch(() => undefined)) return candidate;
+  }
+  return undefined;
+}

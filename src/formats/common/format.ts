@@ -1,0 +1,44 @@
+import type { Place } from "../../errors.ts";
+import type { Document, Span } from "../../text/document.ts";
+import type { OffsetUnit } from "../../text/offsets.ts";
+import type { ReadOptions, WriteOptions } from "../options.ts";
+import type { Report } from "./report.ts";
+import type { Source } from "./source.ts";
+
+export interface DraftSpan extends Span {
+  /** Where the span is written, if not on its document's first line. */
+  line?: number;
+  /** The text that the file says the span covers. */
+  quote?: string;
+  /** The pieces of a span that is given in several. `start` and `end` enclose them all. */
+  fragments?: { start: number; end: number }[];
+}
+
+/** A document as its file gives it. `settle` checks it and applies the rules that all formats share. */
+export interface Draft extends Document {
+  spans: DraftSpan[];
+  place: Place;
+  /** What the file's offsets may count, likeliest first. Absent where the reader worked them out, in UTF-16 units. */
+  units?: readonly OffsetUnit[];
+}
+
+export interface Reading {
+  options: ReadOptions;
+  report: Report;
+}
+
+export interface Writing {
+  options: WriteOptions;
+  report: Report;
+}
+
+export type Reader = (source: Source, reading: Reading) => AsyncIterable<Draft>;
+
+/** Writers get documents whose spans are distinct, in order and within the text. */
+export type Writer = (documents: AsyncIterable<Document>, writing: Writing) => AsyncIterable<string>;
+export type FolderWriter = (documents: AsyncIterable<Document>, writing: Writing) => AsyncIterable<NamedFile>;
+
+export interface NamedFile {
+  name: string;
+  content: string;
+}

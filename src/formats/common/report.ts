@@ -1,0 +1,84 @@
+import { DataError, describePlace, type Place } from "../../errors.ts";
+
+const placesShown = 3;
+const longestQuote = 60;
+
+/** What is wrong with one span or record. `Report.attempt` gives it a place, and either throws it or counts it. */
+export class Invalid extends Error {
+  readonly line: number | undefined;
+
+  constructor(problem: string, line?: number) {
+    super(problem);
+    this.line = line;
+  }
+}
+
+type Part = "span" | "sentence" | "record" | "line";
+
+interface Tally {
+  count: number;
+  places: Set<string>;
+  advice: string | undefined;
+}
+
+/** Counts what is left out or changed, so that each kind makes one warning. */
+export class Report {
+  readonly #tallies = new Map<string, Tally>();
+  readonly #skipInvalid: boolean;
+  readonly warn: (message: string) => void;
+
+  constructor(options: { skipInvalid?: boolean; onWarning?: (message: string) => void }) {
+    this.#skipInvalid = options.skipInvalid ?? false;
+    this.warn = options.onWarning ?? console.warn;
+  }
+
+  /** In `template`, `#` becomes the count and `(s)` follows it. The first `advice` of a kind is kept. */
+  count(template: string, place: Place | undefined, advice?: string): void {
+    const tally = this.#tallies.get(template) ?? { count: 0, places: new Set(), advice };
+    this.#tallies.set(template, tally);
+    tally.count++;
+    if (place && tally.places.size <= placesShown) tally.places.add(describePlace(place));
+  }
+
+  /** A corrupt part: an error, unless the user asked to skip such parts. */
+  invalid(part: Part, problem: string, place: Place): void {
+    if (!this.#skipInvalid) throw new DataError(`${problem}\nPass --skip-invalid to leave such ${part}s out.`, place);
+    this.count(`Left out # invalid ${part}(s)`, place, `The first: ${problem}`);
+  }
+
+  /** The result of `parse`, or undefined if it throws `Invalid` and the part is skipped. */
+  attempt<T>(part: Part, place: Place, parse: () => T): T | undefined {
+    try {
+      return parse();
+    } catch (error) {
+      if (!(error instanceof Invalid)) throw error;
+      this.invalid(part, error.message, { file: place.file, line: error.line ?? place.line });
+      return undefined;
+    }
+  }
+
+  flush(): void {
+    for (const [template, { count, places, advice }] of this.#tallies) {
+      const what = template.replace("#", String(count)).replace("(s)", count === 1 ? "" : "s");
+      const shown = [...places].map((place, index) => (index < placesShown ? place : "…"));
+      this.warn(`${what}${shown.length > 0 ? ` (${shown.join(", ")})` : ""}.${advice ? ` ${advice}` : ""}`);
+    }
+    this.#tallies.clear();
+  }
+}
+
+/** Users' text inside a message: short, in quotes, and with nothing that a terminal would obey. */
+export function quoted(text: string): string {
+  return printable(JSON.stringify(text.length > longestQuote ? `${text.slice(0, longestQuote)}…` : text));
+}
+
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Warnings that several formats give. */
+export const leftOut = {
+  gap: "Left out # span(s) with a gap",
+  empty: "Left out # span(s) of zero length or only white space",
+  unlabelled: "Left out # span(s) with no label",
+};

@@ -1,0 +1,79 @@
+import type { Place } from "../../errors.ts";
+import type { Document } from "../../text/document.ts";
+import type { Draft, DraftSpan, Reading } from "../common/format.ts";
+import { Invalid, quoted } from "../common/report.ts";
+import { asName, describeValue, type JsonObject } from "./values.ts";
+
+export interface RecordReading extends Reading {
+  place: Place;
+}
+
+/** Reads one record of a JSON format. Throws `Invalid` if the whole record is of no use. */
+export type RecordReader = (record: JsonObject, reading: RecordReading) => Draft;
+
+/** A corrupt item is reported by itself, so that skipping it keeps the others. */
+export function readSpans(
+  items: readonly unknown[],
+  { report, place }: RecordReading,
+  read: (item: unknown) => DraftSpan | DraftSpan[],
+): DraftSpan[] {
+  return items.flatMap((item) => report.attempt("span", place, () => read(item)) ?? []);
+}
+
+export function fieldOf(record: JsonObject, name: string): unknown {
+  return Object.hasOwn(record, name) ? record[name] : undefined;
+}
+
+/** The name of the field that holds the text: the one asked for, or `text`, or the only string but for `others`. */
+export function textFieldOf(record: JsonObject, asked: string | undefined, others: readonly string[] = []): string {
+  const strings = Object.keys(record).filter((key) => typeof record[key] === "string");
+  const candidates = strings.filter((key) => key !== "id" && !others.includes(key));
+  const name =
+    asked ?? Object.keys(record).find((key) => key === "text") ?? candidates.find((key) => /^text$/i.test(key));
+  if (name === undefined && candidates.length === 1) return candidates[0];
+  if (name !== undefined && strings.includes(name)) return name;
+  const problem =
+    name === undefined
+      ? 'there is no "text" field'
+      : `${quoted(name)} is ${describeValue(fieldOf(record, name))}, not a string`;
+  const choices = candidates.length > 0 ? `: ${candidates.slice(0, 10).map(quoted).join(", ")}` : "";
+  throw new Invalid(`${problem}. Name the field that holds the text with --text-field${choices}.`);
+}
+
+/** The id, and the fields that pass through: all but those in `used`. An id that is not a string is both. */
+export function identityOf(
+  record: JsonObject,
+  used: readonly string[],
+  idValue = record.id,
+): Pick<Document, "id" | "fields"> {
+  const id = asName(idValue);
+  const kept = Object.entries(record).filter(([key, value]) =>
+    key === "id" ? typeof value !== "string" : !used.includes(key),
+  );
+  return { ...(id === undefined ? {} : { id }), ...(kept.length === 0 ? {} : { fields: Object.fromEntries(kept) }) };
+}
+
+/**
+ * A record to write: the id, `own`, then the document's fields.
+ * A field whose name is taken, by `own` or by `reserved`, is kept as `source_NAME`.
+ */
+export function withFields(
+  { id, fields = {} }: Document,
+  own: JsonObject,
+  reserved: readonly string[] = [],
+): JsonObject {
+  const passed = Object.entries(fields).map(([key, value]) => {
+    let name = key;
+    if (fieldOf(own, key) !== undefined || reserved.includes(key)) {
+      do name = `source_${name}`;
+      while (Object.hasOwn(fields, name));
+    }
+    return [name, value];
+  });
+  return { id, ...own, ...Object.fromEntries(passed) };
+}
+
+/** More digits than a model's 32-bit floats hold would only be noise. */
+export function roundScore(score: number | undefined): number | undefined {
+  return score === undefined ? undefined : Number(score.toPrecision(6));
+}

@@ -1,0 +1,71 @@
+import { encodingProblem, hasUndecodable } from "../common/decode.ts";
+import type { Draft, Reader, Reading } from "../common/format.ts";
+import { Invalid } from "../common/report.ts";
+import type { Source } from "../common/source.ts";
+import type { RecordReader } from "./fields.ts";
+import { isLabelStudio, readLabelStudio } from "./label-studio.ts";
+import { splitRecords } from "./split.ts";
+import { readStandoff, severalAnnotators, spanFieldOf } from "./standoff.ts";
+import { readDygie, readSpert, readTagged, tagFieldOf, tokenFieldOf } from "./tokens.ts";
+import { isStrings, type JsonObject, parseRecord } from "./values.ts";
+
+const shapes = {
+  standoff: readStandoff,
+  "label-studio": readLabelStudio,
+  tagged: readTagged,
+  spert: readSpert,
+  dygie: readDygie,
+} satisfies Record<string, RecordReader>;
+
+type Shape = keyof typeof shapes;
+
+/** With no `shape`, each record is read by the fields that it has. */
+export function jsonReader(shape?: Shape): Reader {
+  return (source, reading) => lastOfEachTask(readRecords(source, reading, shape), reading);
+}
+
+async function* readRecords(source: Source, reading: Reading, shape: Shape | undefined): AsyncGenerator<Draft> {
+  for await (const { json, line, problem } of splitRecords(source)) {
+    const place = source.at(line);
+    const draft = reading.report.attempt("record", place, () => {
+      if (hasUndecodable(json)) throw new Invalid(encodingProblem(reading.options.encoding));
+      if (problem !== undefined) throw new Invalid(problem);
+      const record = parseRecord(json);
+      return shapes[shape ?? shapeOf(record, reading)](record, { ...reading, place });
+    });
+    if (draft) yield draft;
+  }
+}
+
+function shapeOf(record: JsonObject, { options }: Reading): Shape {
+  const hasText = typeof record[options.textField ?? "text"] === "string";
+  const spans = record.spans;
+  if (hasText && Array.isArray(spans) && !isLabelStudio({ spans })) return "standoff";
+  if (isLabelStudio(record)) return "label-studio";
+  if (tokenFieldOf(record) !== undefined) {
+    if (tagFieldOf(record, options.layer) !== undefined && !(hasText && spanFieldOf(record))) return "tagged";
+    if (!hasText && "entities" in record) return "spert";
+    if (!hasText || spanFieldOf(record) === undefined) return "tagged";
+  }
+  return !hasText && Array.isArray(record.sentences) && isStrings(record.sentences[0]) ? "dygie" : "standoff";
+}
+
+/** Label Studio's minimal export repeats a task, in adjacent rows, for each annotation. Only such rows are held back. */
+async function* lastOfEachTask(drafts: AsyncIterable<Draft>, { report }: Reading): AsyncGenerator<Draft> {
+  let held: Draft | undefined;
+  let counted = false;
+  for await (const draft of drafts) {
+    const isRow = draft.id !== undefined && Boolean(draft.fields?.annotation_id);
+    if (held && isRow && held.id === draft.id && held.text === draft.text) {
+      if (!counted) report.count(severalAnnotators, held.place);
+      counted = true;
+      if (draft.annotated) held = draft;
+      continue;
+    }
+    if (held) yield held;
+    held = isRow ? draft : undefined;
+    counted = false;
+    if (!isRow) yield draft;
+  }
+  if (held) yield held;
+}

@@ -1,0 +1,115 @@
+import type { Source } from "../common/source.ts";
+
+const deepestNesting = 200;
+
+export interface RawRecord {
+  json: string;
+  line: number;
+  /** What is wrong, if that is known without parsing. */
+  problem?: string;
+}
+
+const [newline, carriageReturn, quote, comma, backslash] = [...'\n\r",\\'].map((c) => c.charCodeAt(0));
+const [openBrace, closeBrace, openBracket, closeBracket] = [..."{}[]"].map((c) => c.charCodeAt(0));
+const byteOrderMark = 0xfeff;
+
+/**
+ * Cuts a stream into its JSON records, whether they come one a line, pretty-printed, or in an array.
+ * It only follows strings and brackets, and leaves the rest to the parser. A broken line spoils no other.
+ */
+export async function* splitRecords(source: Source): AsyncGenerator<RawRecord> {
+  const splitter = new Splitter();
+  for await (const chunk of source.chunks({ lenient: true })) {
+    yield* splitter.feed(chunk);
+    source.checkLength(splitter.carried, splitter.recordLine);
+  }
+  yield* splitter.end();
+}
+
+class Splitter {
+  /** The open record's text from earlier chunks. */
+  carried = "";
+  recordLine = 1;
+  #line = 1;
+  #previous = newline;
+  /** `stray` is text that is not an object, and runs to the end of its line. */
+  #state: "between" | "record" | "string" | "escape" | "stray" = "between";
+  #inArray = false;
+  #sawLooseRecord = false;
+  #depth = 0;
+  #tooDeep = false;
+  /** Whether the open record has more than `{` on its first line, as one in JSONL does. */
+  #startsLikeLine = false;
+
+  feed(chunk: string): RawRecord[] {
+    const records: RawRecord[] = [];
+    let start = 0;
+    const finish = (end: number): void => {
+      records.push(this.#finish(chunk.slice(start, end)));
+    };
+    for (let at = 0; at < chunk.length; at++) {
+      const code = chunk.charCodeAt(at);
+      const endsLine = code === newline || code === carriageReturn;
+      if (this.#state === "record" && code === openBrace && this.#interruptsRecord()) finish(at);
+
+      if (this.#state === "between") {
+        start = at;
+        this.#look(code);
+      } else if (this.#state === "record") {
+        if (this.#follow(code)) finish(at + 1);
+      } else if (endsLine) finish(at);
+      else if (this.#state === "escape") this.#state = "string";
+      else if (this.#state === "string" && code === quote) this.#state = "record";
+      else if (this.#state === "string" && code === backslash) this.#state = "escape";
+
+      if (endsLine && !(code === newline && this.#previous === carriageReturn)) this.#line++;
+      this.#previous = code;
+    }
+    if (this.#state !== "between") this.carried += chunk.slice(start);
+    return records;
+  }
+
+  end(): RawRecord[] {
+    if (this.#state !== "between") return [this.#finish("")];
+    return this.#inArray ? [{ json: "", line: this.#line, problem: "the file ends before its array does." }] : [];
+  }
+
+  /** Between records. */
+  #look(code: number): void {
+    if (code <= 32 || code === comma || code === byteOrderMark) return;
+    if (code === openBracket && !this.#inArray && !this.#sawLooseRecord) this.#inArray = true;
+    else if (code === closeBracket && this.#inArray) this.#inArray = false;
+    else {
+      this.#state = code === openBrace ? "record" : "stray";
+      this.#sawLooseRecord ||= !this.#inArray;
+      this.recordLine = this.#line;
+      this.#depth = 1;
+      this.#tooDeep = this.#startsLikeLine = false;
+    }
+  }
+
+  /** Inside a record but outside its strings. True at the record's last character. */
+  #follow(code: number): boolean {
+    if (code === quote) {
+      this.#state = "string";
+      this.#startsLikeLine ||= this.#line === this.recordLine;
+    } else if (code === openBrace || code === openBracket) {
+      if (++this.#depth > deepestNesting) this.#tooDeep = true;
+    } else if (code === closeBrace || code === closeBracket) return --this.#depth === 0;
+    return false;
+  }
+
+  /** In JSONL, a `{` at the margin begins a record, even if the line before was cut short. */
+  #interruptsRecord(): boolean {
+    return this.#startsLikeLine && !this.#inArray && (this.#previous === newline || this.#previous === carriageReturn);
+  }
+
+  #finish(rest: string): RawRecord {
+    const record: RawRecord = { json: this.carried + rest, line: this.recordLine };
+    if (this.#state === "stray") record.problem = 'expected a JSON object, such as {"text": "…"}.';
+    else if (this.#tooDeep) record.problem = `this record nests more than ${deepestNesting} levels deep.`;
+    this.carried = "";
+    this.#state = "between";
+    return record;
+  }
+}

@@ -1,0 +1,64 @@
+import type { OffsetUnit } from "../text/offsets.ts";
+
+export type ReadFormat =
+  | "jsonl"
+  | "doccano"
+  | "label-studio"
+  | "spert"
+  | "dygie"
+  | "conll"
+  | "conllu"
+  | "three-line"
+  | "brat"
+  | "xml"
+  | "webanno"
+  | "csv"
+  | "text";
+
+export type WriteFormat = Exclude<ReadFormat, "spert" | "dygie" | "webanno" | "text">;
+
+export const tagSchemes = ["iob2", "iob1", "bioes", "bilou"] as const;
+export type TagScheme = (typeof tagSchemes)[number];
+
+export interface ReadOptions {
+  /** By default each file's extension and first records decide. */
+  from?: ReadFormat;
+  /** A name that `TextDecoder` knows. The default is UTF-8. */
+  encoding?: string;
+  /** Leave out corrupt spans and records, with a warning, instead of throwing. */
+  skipInvalid?: boolean;
+  /** Leave out documents that have no span. */
+  skipEmpty?: boolean;
+  /** What each column holds, in order: `["word", "pos", "_", "tag"]`. */
+  columns?: readonly string[];
+  /** What the file's character offsets count. */
+  offsets?: OffsetUnit;
+  /** The JSON field or table column that holds the text. */
+  textField?: string;
+  /** The tags that the numbers 0, 1, 2… stand for. */
+  tagNames?: readonly string[];
+  /** Which set of annotations to read, where a file has several. */
+  layer?: string;
+  /** The feature of a WebAnno layer that holds the label. */
+  feature?: string;
+  /** What makes a document of plain text. The default is `file`, but `line` on standard input. */
+  split?: "file" | "line";
+  /** Read only these labels. Here and below, one `*` stands for any text. */
+  keepLabels?: readonly string[];
+  dropLabels?: readonly string[];
+  /** Old name to new: `{ PERSON: "PER", "G#*": "*" }`. */
+  renameLabels?: Readonly<Record<string, string>>;
+  /** Gets each counted warning when reading ends. The default is `console.warn`. */
+  onWarning?: (message: string) => void;
+}
+
+export interface WriteOptions {
+  /** By default the path's extension decides, or else it is `jsonl`. */
+  to?: WriteFormat;
+  /** How `conll` spells its tags. The default is `iob2`. */
+  scheme?: TagScheme;
+  /** The names of the `<Labels>` and `<Text>` tags in a Label Studio project. The default is `label` and `text`. */
+  studioNames?: readonly [labels: string, text: string];
+  /** Gets each counted warning when writing ends. The default is `console.warn`. */
+  onWarning?: (message: string) => void;
+}

@@ -1,0 +1,18 @@
+import { encodingProblem, hasUndecodable } from "./common/decode.ts";
+import type { Draft, Reading } from "./common/format.ts";
+import type { Source } from "./common/source.ts";
+
+/** An empty line is a document too, so that the nth answer belongs to the nth line. */
+export async function* readText(source: Source, { options, report }: Reading): AsyncGenerator<Draft> {
+  const { name, path, isPipe } = source.input;
+  if ((options.split ?? (isPipe ? "line" : "file")) === "file") {
+    const text = await source.text();
+    yield { ...(path === "-" ? {} : { id: name }), text, spans: [], annotated: false, place: { file: source.file } };
+    return;
+  }
+  for await (const { text, line } of source.lines({ lenient: true })) {
+    if (hasUndecodable(text)) report.invalid("line", encodingProblem(options.encoding), source.at(line));
+    else
+      yield { ...(isPipe ? {} : { id: `${name}:${line}` }), text, spans: [], annotated: false, place: source.at(line) };
+  }
+}

@@ -1,0 +1,79 @@
+import { DataError, UsageError } from "../errors.ts";
+import type { Document } from "../text/document.ts";
+import { distinctSpans } from "../text/spans.ts";
+import { saveFile, saveFolder } from "./common/destination.ts";
+import { extensionOf } from "./common/files.ts";
+import { quoted, Report } from "./common/report.ts";
+import { tagSchemes, type WriteFormat, type WriteOptions } from "./options.ts";
+import { writers } from "./table.ts";
+
+export type { WriteFormat, WriteOptions } from "./options.ts";
+
+type Documents = Iterable<Document> | AsyncIterable<Document>;
+
+/**
+ * Writes a file, gzipped if its name ends in `.gz`, or for brat a new folder. It appears whole or not at all.
+ *
+ * @example
+ * await writeCorpus(await readCorpus("export.json"), "train.conll");
+ */
+export async function writeCorpus(documents: Documents, path: string, options: WriteOptions = {}): Promise<void> {
+  const to = options.to ?? formatOfPath(path);
+  const writer = writerOf(to, options);
+  if ("file" in writer) return saveFile(path, serialize(documents, { ...options, to }));
+  const report = new Report(options);
+  const write = await writer.folder();
+  await saveFolder(path, write(checked(documents, to, report), { options, report }));
+  report.flush();
+}
+
+/** The text of a corpus, in a chunk for each document as soon as that document arrives. */
+export async function* serialize(documents: Documents, options: WriteOptions = {}): AsyncGenerator<string> {
+  const { to = "jsonl" } = options;
+  const writer = writerOf(to, options);
+  if ("folder" in writer) throw new UsageError(`${to} is a folder of files. Name a new folder with -o.`);
+  const report = new Report(options);
+  const write = await writer.file();
+  yield* write(checked(documents, to, report), { options, report });
+  report.flush();
+}
+
+function formatOfPath(path: string): WriteFormat {
+  const formats = Object.keys(writers) as WriteFormat[];
+  return formats.find((format) => writers[format].extensions.includes(extensionOf(path))) ?? "jsonl";
+}
+
+function writerOf(format: WriteFormat, { scheme }: WriteOptions): (typeof writers)[WriteFormat] {
+  if (!Object.hasOwn(writers, format)) {
+    throw new UsageError(`cannot write the format ${quoted(format)}. Choose from ${Object.keys(writers).join(", ")}.`);
+  }
+  if (scheme !== undefined && (format !== "conll" || !tagSchemes.includes(scheme))) {
+    throw new UsageError(`--scheme goes with --to conll, and is one of ${tagSchemes.join(", ")}.`);
+  }
+  return writers[format];
+}
+
+/** Library users build documents by hand, so no writer may trust them. */
+async function* checked(documents: Documents, format: WriteFormat, report: Report): AsyncGenerator<Document> {
+  for await (const document of documents) {
+    const { text, spans, place } = document;
+    for (const { start, end, label } of spans) {
+      if (
+        Number.isInteger(start) &&
+        Number.isInteger(end) &&
+        start >= 0 &&
+        start < end &&
+        end <= text.length &&
+        label
+      ) {
+        continue;
+      }
+      throw new DataError(`span ${start}–${end} needs a label and a place within the text ${quoted(text)}.`, place);
+    }
+    if (document.annotated === false && writers[format].looksAnnotated) {
+      const advice = `${format} cannot say so, and will be read as having no other entities there.`;
+      report.count("Wrote # document(s) that nobody has annotated yet", place, advice);
+    }
+    yield { ...document, spans: distinctSpans(spans) };
+  }
+}
