@@ -1,6 +1,7 @@
-import { DataError, UsageError } from "../errors.ts";
+import { UsageError } from "../errors.ts";
 import type { Document } from "../text/document.ts";
 import { distinctSpans } from "../text/spans.ts";
+import { checkDocument } from "../text/validate.ts";
 import { saveFile, saveFolder } from "./common/destination.ts";
 import { extensionOf } from "./common/files.ts";
 import { quoted, Report } from "./common/report.ts";
@@ -55,21 +56,10 @@ function writerOf(format: WriteFormat, { scheme }: WriteOptions): (typeof writer
 
 /** Library users build documents by hand, so no writer may trust them. */
 async function* checked(documents: Documents, format: WriteFormat, report: Report): AsyncGenerator<Document> {
+  let index = 0;
   for await (const document of documents) {
-    const { text, spans, place } = document;
-    for (const { start, end, label } of spans) {
-      if (
-        Number.isInteger(start) &&
-        Number.isInteger(end) &&
-        start >= 0 &&
-        start < end &&
-        end <= text.length &&
-        label
-      ) {
-        continue;
-      }
-      throw new DataError(`span ${start}–${end} needs a label and a place within the text ${quoted(text)}.`, place);
-    }
+    checkDocument(document, index++);
+    const { spans, place } = document;
     if (document.annotated === false && writers[format].looksAnnotated) {
       const advice = `${format} cannot say so, and will be read as having no other entities there.`;
       report.count("Wrote # document(s) that nobody has annotated yet", place, advice);

@@ -24,6 +24,10 @@ const notData = [
 ];
 const notText = /\.(pdf|docx?|xlsx?|pptx?|od[ts]|rtf|png|jpe?g|gif|zip|tar|tgz|bin|ser|xmi|spacy|arrow|parquet|db)$/i;
 
+export function isDataFile(name: string): boolean {
+  return !notData.some((pattern) => pattern.test(name));
+}
+
 /** Lower case, and without `.gz`. */
 export function extensionOf(path: string): string {
   return extname(path.replace(/\.gz$/i, "")).toLowerCase();
@@ -63,7 +67,7 @@ async function* walk(folder: string, visited: Set<string>): AsyncGenerator<strin
   if (visited.has(real)) return;
   visited.add(real);
   for (const name of (await readdir(folder)).sort()) {
-    if (notData.some((pattern) => pattern.test(name))) continue;
+    if (!isDataFile(name)) continue;
     const path = join(folder, name);
     const status = await stat(path);
     if (status.isDirectory()) yield* walk(path, visited);

@@ -1,0 +1,83 @@
+import { pipeline, Readable } from "node:stream";
+import { CsvError, type Options, parse } from "csv-parse";
+import { parse as parseAll } from "csv-parse/sync";
+import { DataError } from "../../errors.ts";
+import { isTextColumn, plainName, roleOf } from "../columns/names.ts";
+import type { Row } from "../columns/rows.ts";
+import { printable } from "../common/report.ts";
+import type { Source } from "../common/source.ts";
+
+/** How a table is written, and what its head holds. */
+export interface Table {
+  options: Options;
+  /** The first rows, without empty ones. */
+  sample: Row[];
+  /** The row that names a word or text column. Rows above it are titles. */
+  header: Row | undefined;
+}
+
+const delimiters = [",", ";", "\t", "|"];
+const mostTitleRows = 20;
+
+/** Tries each delimiter, and takes the one that gives a known header, and then the most rows of one width. */
+export function surveyTable(source: Source, textField: string | undefined): Table {
+  const lines = source.headLines().map(({ text }) => text);
+  const head = lines.join("\n");
+  const declared = /^"?sep=(.)"?$/i.exec(lines[0])?.[1];
+  const namesColumn = (name: string): boolean =>
+    textField === undefined ? isTextColumn(name) || roleOf(name) === "word" : plainName(name) === plainName(textField);
+
+  const candidates = (declared ? [declared] : delimiters).map((delimiter) => {
+    // Tab-separated token tables seldom quote, and there a lone " is a token.
+    const quote = delimiter === "\t" && lines.some((line) => line.split("\t").includes('"')) ? null : '"';
+    const options = {
+      delimiter,
+      quote,
+      relax_quotes: true,
+      relax_column_count: true,
+      record_delimiter: ["\r\n", "\n", "\r"],
+    };
+    const locate = rowLocator();
+    const sample = parseAll(head, { ...options, skip_records_with_error: true })
+      .map(locate)
+      .filter((row) => !isEmpty(row) && !(declared && row.line === 1));
+    const headers = sample.slice(0, mostTitleRows).filter(({ cells }) => cells.some(namesColumn));
+    const header = headers.find(({ cells }) => cells.filter((cell) => cell !== "").length > 1) ?? headers[0];
+    const width = (header ?? sample[0])?.cells.length ?? 0;
+    const regular = width > 1 ? sample.filter(({ cells }) => cells.length === width).length / sample.length : 0;
+    return { options, sample, header, merit: (header ? 2 : 0) + regular };
+  });
+  return candidates.reduce((best, candidate) => (candidate.merit > best.merit ? candidate : best));
+}
+
+export function isEmpty({ cells }: Row): boolean {
+  return cells.every((cell) => /^ *$/.test(cell));
+}
+
+/** Every row, empty ones too. */
+export async function* readRows(source: Source, options: Options): AsyncGenerator<Row> {
+  const locate = rowLocator();
+  // A failure in either stream reaches whoever reads the last one.
+  const records = pipeline(Readable.from(source.chunks()), parse(options), () => {});
+  try {
+    for await (const cells of records) yield locate(cells);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const cause =
+      error.code === "CSV_QUOTE_NOT_CLOSED" ? 'a " is never closed' : printable(error.message.slice(0, 200));
+    throw new DataError(
+      `this is not valid CSV: ${cause}. A cell that is a " is written """".`,
+      source.at(locate([]).line),
+    );
+  }
+}
+
+/** Gives each row in turn its first line. */
+function rowLocator(): (cells: string[]) => Row {
+  let next = 1;
+  return (cells) => {
+    const line = next++;
+    for (const cell of cells) next += cell.match(/\r\n?|\n/g)?.length ?? 0;
+    return { cells, line };
+  };
+}
