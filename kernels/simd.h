@@ -1,0 +1,140 @@
+// One vector type, as wide as the instruction set being compiled for, and the functions on it.
+#pragma once
+#include "kernels.h"
+
+#if defined(__AVX512F__)
+#define LANES 16
+#elif defined(__AVX2__)
+#define LANES 8
+#else
+#define LANES 4
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#if defined(__clang__)
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+typedef float Vec __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
+typedef int32_t Mask __attribute__((vector_size(LANES * 4)));
+typedef uint32_t Bits __attribute__((vector_size(LANES * 4)));
+
+// Stands for log 0. Unlike −∞ it survives subtraction from itself.
+#define IMPOSSIBLE (-1e30f)
+
+INLINE int least(int a, int b) { return a < b ? a : b; }
+INLINE float *row_of(Matrix m, int row) { return m.floats + (size_t)row * m.stride; }
+INLINE int32_t *ints_of(Matrix m, int row) { return m.ints + (size_t)row * m.stride; }
+
+INLINE Matrix block_of(Matrix m, int row, int col, int rows, int cols) {
+  m.floats = row_of(m, row) + col;
+  m.rows = rows;
+  m.cols = cols;
+  return m;
+}
+
+typedef struct {
+  int from, to;
+} Range;
+
+// This part's share of `total` items, cut at multiples of `unit`.
+INLINE Range share(Part part, int total, int unit) {
+  int64_t units = (total + unit - 1) / unit;
+  return (Range){least(total, units * part.index / part.count * unit),
+                 least(total, units * (part.index + 1) / part.count * unit)};
+}
+
+INLINE Vec splat(float x) { return x - (Vec){0}; }
+INLINE Vec choose(Mask mask, Vec yes, Vec no) { return (Vec)((mask & (Mask)yes) | (~mask & (Mask)no)); }
+INLINE Vec larger(Vec a, Vec b) { return choose(a > b, a, b); }
+
+INLINE Mask lane_numbers(void) {
+  Mask lanes;
+  UNROLLED for (int i = 0; i < LANES; i++) lanes[i] = i;
+  return lanes;
+}
+
+// The end of a row goes through the same vector code as the rest, so a value's result never depends on its column.
+#define FOR_LANES(at, n, total) for (int at = 0, n; (n = (total) - at) > 0; at += LANES)
+
+#if defined(__AVX512F__)
+#include <immintrin.h>
+INLINE Vec load_some(const float *from, int n) { return (Vec)_mm512_maskz_loadu_ps((1 << n) - 1, from); }
+INLINE void store_some(float *to, int n, Vec x) { _mm512_mask_storeu_ps(to, (1 << n) - 1, (__m512)x); }
+#elif defined(__AVX2__)
+#include <immintrin.h>
+INLINE Vec load_some(const float *from, int n) { return (Vec)_mm256_maskload_ps(from, (__m256i)(lane_numbers() < n)); }
+INLINE void store_some(float *to, int n, Vec x) { _mm256_maskstore_ps(to, (__m256i)(lane_numbers() < n), (__m256)x); }
+#else
+INLINE Vec load_some(const float *from, int n) { return (Vec){from[0], n > 1 ? from[1] : 0, n > 2 ? from[2] : 0, 0}; }
+INLINE void store_some(float *to, int n, Vec x) {
+  to[0] = x[0];
+  if (n > 1) to[1] = x[1];
+  if (n > 2) to[2] = x[2];
+}
+#endif
+
+// The first n lanes, or all of them. Lanes beyond n read as zero.
+INLINE Vec load(const float *from, int n) { return n >= LANES ? *(const Vec *)from : load_some(from, n); }
+INLINE Vec load_or(const float *from, int n, float rest) { return choose(lane_numbers() < n, load(from, n), splat(rest)); }
+
+INLINE void store(float *to, int n, Vec x) {
+  if (n >= LANES) *(Vec *)to = x;
+  else store_some(to, n, x);
+}
+
+INLINE void add_to(float *to, int n, Vec x) { store(to, n, load(to, n) + x); }
+INLINE void fill(float *to, int count, float value) { FOR_LANES(i, n, count) store(to + i, n, splat(value)); }
+INLINE void copy(float *to, const float *from, int count) { FOR_LANES(i, n, count) store(to + i, n, load(from + i, n)); }
+
+INLINE float sum_lanes(Vec x) {
+  float sum = 0;
+  UNROLLED for (int i = 0; i < LANES; i++) sum += x[i];
+  return sum;
+}
+
+INLINE float max_of(const float *values, int count) {
+  Vec best = splat(IMPOSSIBLE);
+  FOR_LANES(i, n, count) best = larger(best, load_or(values + i, n, IMPOSSIBLE));
+  float max = best[0];
+  UNROLLED for (int i = 1; i < LANES; i++) max = best[i] > max ? best[i] : max;
+  return max;
+}
+
+INLINE Vec square_root(Vec x) {
+#if defined(__AVX512F__)
+  return (Vec)_mm512_sqrt_ps((__m512)x);
+#elif defined(__AVX2__)
+  return (Vec)_mm256_sqrt_ps((__m256)x);
+#else
+  return (Vec){__builtin_sqrtf(x[0]), __builtin_sqrtf(x[1]), __builtin_sqrtf(x[2]), __builtin_sqrtf(x[3])};
+#endif
+}
+
+// eˣ = 2ᵏ·eʳ with |r| ≤ ln 2 / 2, and a Taylor series for eʳ. NaN stays NaN.
+INLINE Vec exp_of(Vec x) {
+  Mask vanishes = x < -80.0f;
+  x = choose(x > 87.0f, splat(87), choose(vanishes, splat(0), x));
+  Vec shifted = x * 1.44269504f + 0x1.8p23f; // leaves k in the low bits
+  Vec k = shifted - 0x1.8p23f;
+  Vec r = x - k * 0.693359375f + k * 2.12194440e-4f; // ln 2 in two pieces, the first exact
+  Vec series = 1 + r * (1 + r * (0.5f + r * (1 / 6.0f + r * (1 / 24.0f + r * (1 / 120.0f + r * (1 / 720.0f))))));
+  return choose(vanishes, splat(0), series * (Vec)(((Bits)shifted + 127) << 23));
+}
+
+// ln x = k·ln 2 + 2·atanh((m − 1) / (m + 1)) with x = 2ᵏ·m and m near 1. NaN stays NaN.
+INLINE Vec log_of(Vec x) {
+  Mask k = (Mask)((Bits)x - 0x3f3504f3) >> 23; // 0x3f3504f3 is √½
+  Vec m = (Vec)((Bits)x - ((Bits)k << 23));
+  Vec s = (m - 1) / (m + 1), s2 = s * s;
+  Vec series = 2 * s * (1 + s2 * (1 / 3.0f + s2 * (0.2f + s2 * (1 / 7.0f + s2 * (1 / 9.0f)))));
+  Vec result = __builtin_convertvector(k, Vec) * 0.693147181f + series + x * 0;
+  return choose(x < 1e-37f, splat(IMPOSSIBLE), result);
+}
+
+INLINE Vec sigmoid_of(Vec x) { return 1 / (1 + exp_of(-x)); }
+INLINE Vec tanh_of(Vec x) { return 2 * sigmoid_of(2 * x) - 1; }
+INLINE float scalar_exp(float x) { return exp_of(splat(x))[0]; }
+INLINE float scalar_log(float x) { return log_of(splat(x))[0]; }

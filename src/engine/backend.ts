@@ -1,0 +1,87 @@
+import { type Region, Tensor } from "./tensor.ts";
+
+/** In the order of KERNELS in kernels/kernels.h. */
+const KERNEL_NAMES = [
+  "matmul",
+  "pack",
+  "gather",
+  "scatter_add",
+  "column_sums",
+  "dropout",
+  "exponential",
+  "cross_entropy",
+  "adam",
+  "lstm_cell",
+  "recur",
+  "recur_backward",
+  "crf_forward",
+  "crf_backward",
+  "crf_viterbi",
+] as const;
+
+type KernelName = (typeof KERNEL_NAMES)[number];
+/** A field of the kernel's argument struct. `undefined` is an absent matrix. */
+export type KernelArgument = Tensor | undefined | number | boolean;
+
+/** What differs between the native addon and WebAssembly. */
+export interface Host {
+  /** Such as "native (avx2)". */
+  readonly description: string;
+  readonly threads: number;
+  /** Zeroed, and aligned to a cache line. */
+  allocate(length: number): Region;
+  call(kernel: number, argumentsAddress: number, parts: number): void;
+}
+
+const KERNEL_NUMBERS = Object.fromEntries(KERNEL_NAMES.map((name, number) => [name, number]));
+const FRAME_LENGTH = 128;
+/** Less work than this is not worth handing to another thread. */
+const CYCLES_PER_PART = 12_000;
+
+/** Runs kernels for one model. Its memory goes when the last reference to it and its tensors does. */
+export class Backend {
+  private readonly frame: Region;
+  private view: DataView;
+
+  constructor(private readonly host: Host) {
+    this.frame = host.allocate(FRAME_LENGTH);
+    this.view = this.frameView();
+  }
+
+  get description(): string {
+    return this.host.description;
+  }
+
+  /** A tensor of zeros in a region of its own. */
+  allocate(rows: number, cols: number): Tensor {
+    const region = this.host.allocate(rows * cols);
+    this.view = this.frameView();
+    return new Tensor(region, 0, rows, cols);
+  }
+
+  /** Only for src/engine/kernels/, which checks the arguments. `cycles` is a rough cost; 0 keeps it on one thread. */
+  run(kernel: KernelName, args: readonly KernelArgument[], cycles: number): void {
+    const { view } = this;
+    let at = 0;
+    for (const argument of args) {
+      if (typeof argument === "number" || typeof argument === "boolean") {
+        view.setFloat64(at, Number(argument), true);
+        at += 8;
+        continue;
+      }
+      const address = argument?.address ?? 0;
+      view.setUint32(at, address >>> 0, true);
+      view.setUint32(at + 4, Math.floor(address / 2 ** 32), true);
+      view.setInt32(at + 8, argument?.rows ?? 0, true);
+      view.setInt32(at + 12, argument?.cols ?? 0, true);
+      view.setInt32(at + 16, argument?.stride ?? 0, true);
+      at += 24;
+    }
+    const parts = Math.max(1, Math.min(this.host.threads, Math.floor(cycles / CYCLES_PER_PART)));
+    this.host.call(KERNEL_NUMBERS[kernel], this.frame.address, parts);
+  }
+
+  private frameView(): DataView {
+    return new DataView(this.frame.memory.buffer, this.frame.byteOffset, 4 * FRAME_LENGTH);
+  }
+}

@@ -1,0 +1,49 @@
+import type { Arena } from "./arena.ts";
+import type { Backend } from "./backend.ts";
+import { Indices, Sequences } from "./indices.ts";
+import type { Random } from "./random.ts";
+import type { Tensor } from "./tensor.ts";
+
+/** A tensor in a computation. It has a gradient only in training, and only if some parameter lies behind it. */
+export interface Variable {
+  readonly value: Tensor;
+  readonly gradient?: Tensor;
+}
+
+/** One step's computation. In training, each operation records its backward closure on the tape. */
+export class Graph {
+  readonly backend: Backend;
+  private readonly tape: (() => void)[] = [];
+
+  /** A graph with a random source is training; one without is predicting. */
+  constructor(
+    readonly arena: Arena,
+    readonly random?: Random,
+  ) {
+    this.backend = arena.backend;
+  }
+
+  /**
+   * An operation's result. `backward` gets its gradient and adds to those of the operation's inputs;
+   * leave it out where none of them has any.
+   */
+  result(value: Tensor, backward?: (gradient: Tensor) => void): Variable {
+    if (!this.random || !backward) return { value };
+    const gradient = this.arena.zeros(value.rows, value.cols);
+    this.tape.push(() => backward(gradient));
+    return { value, gradient };
+  }
+
+  /** Losses have already left their gradients on their inputs; this carries them to the parameters. */
+  backward(): void {
+    for (let step = this.tape.pop(); step; step = this.tape.pop()) step();
+  }
+
+  indices(values: ArrayLike<number>): Indices {
+    return new Indices(this.arena, values);
+  }
+
+  sequences(lengths: readonly number[]): Sequences {
+    return new Sequences(this.arena, lengths);
+  }
+}

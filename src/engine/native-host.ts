@@ -1,0 +1,51 @@
+import { createRequire } from "node:module";
+import { LaminerError, UsageError } from "../errors.ts";
+import type { Host } from "./backend.ts";
+
+export interface Addon {
+  /** One for each instruction set that this processor has, best first. */
+  readonly runners: Readonly<Record<string, Host["call"]>>;
+  addressOf(array: Uint8Array): number;
+}
+
+const CACHE_LINE = 64;
+/** Kernels count elements in 32-bit integers. */
+const MAX_LENGTH = 2 ** 31 - 1;
+
+/** Undefined where it was not built, or was built for another system. */
+export function loadAddon(): Addon | undefined {
+  try {
+    return createRequire(import.meta.url)(`../../kernels/build/${process.platform}-${process.arch}.node`);
+  } catch {
+    return undefined;
+  }
+}
+
+export function nativeHost(addon: Addon, threads: number, instructionSet?: string): Host {
+  const supported = Object.keys(addon.runners);
+  const chosen = instructionSet ?? supported[0];
+  if (!supported.includes(chosen)) {
+    throw new UsageError(`LAMINER_ISA is "${chosen}", but this processor runs only ${supported.join(", ")}.`);
+  }
+  return {
+    description: `native (${chosen})`,
+    threads,
+    call: addon.runners[chosen],
+    allocate(length) {
+      const bytes = allocateBytes(length);
+      const start = addon.addressOf(bytes);
+      const byteOffset = (CACHE_LINE - (start % CACHE_LINE)) % CACHE_LINE;
+      return { address: start + byteOffset, length, memory: bytes, byteOffset };
+    },
+  };
+}
+
+function allocateBytes(length: number): Uint8Array {
+  try {
+    if (length > MAX_LENGTH) throw new RangeError("Too long");
+    return new Uint8Array(new ArrayBuffer(4 * length + CACHE_LINE));
+  } catch (cause) {
+    const gigabytes = ((4 * length) / 2 ** 30).toFixed(1);
+    throw new LaminerError(`There is no room for a block of ${gigabytes} GB. Use a smaller model or batch.`, { cause });
+  }
+}

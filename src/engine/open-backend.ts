@@ -1,0 +1,42 @@
+import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { LaminerError, UsageError } from "../errors.ts";
+import { Backend } from "./backend.ts";
+import { loadAddon, nativeHost } from "./native-host.ts";
+import { wasmHost } from "./wasm-host.ts";
+
+export interface BackendOptions {
+  /** Default: `LAMINER_BACKEND`, or else the native addon where it loads. */
+  backend?: "native" | "wasm";
+  /** Default: the number of cores, up to 8. WebAssembly always runs on one. */
+  threads?: number;
+}
+
+/** MAX_PARTS in kernels/pool.h. */
+const MAX_THREADS = 256;
+/** One batch rarely has work for more. */
+const MAX_DEFAULT_THREADS = 8;
+
+let wasmModule: Promise<WebAssembly.Module> | undefined;
+
+export async function openBackend(options: BackendOptions = {}): Promise<Backend> {
+  const { threads = Math.min(availableParallelism(), MAX_DEFAULT_THREADS) } = options;
+  if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
+    throw new UsageError(`The number of threads must be a whole number from 1 to ${MAX_THREADS}, not ${threads}.`);
+  }
+  const wanted = options.backend ?? (process.env.LAMINER_BACKEND?.toLowerCase() || undefined);
+  if (wanted !== undefined && wanted !== "native" && wanted !== "wasm") {
+    throw new UsageError(`There is no back end "${wanted}". Set LAMINER_BACKEND to native or wasm, or leave it unset.`);
+  }
+
+  const addon = wanted === "wasm" ? undefined : loadAddon();
+  if (addon) return new Backend(nativeHost(addon, threads, process.env.LAMINER_ISA?.toLowerCase() || undefined));
+  if (wanted === "native") {
+    throw new LaminerError(
+      "The native back end was asked for, but its addon is not built for this machine. " +
+        "Install a C compiler and run `npm rebuild laminer`, or use the wasm back end.",
+    );
+  }
+  wasmModule ??= readFile(new URL("../../kernels/kernels.wasm", import.meta.url)).then(WebAssembly.compile);
+  return new Backend(await wasmHost(await wasmModule));
+}

@@ -1,0 +1,106 @@
+// Differentiable operations. In each, y is the result and dy its gradient.
+import type { Graph, Variable } from "./graph.ts";
+import type { Sequences } from "./indices.ts";
+import { matmul } from "./kernels/matmul.ts";
+import * as recurrent from "./kernels/recurrent.ts";
+import * as rows from "./kernels/rows.ts";
+import type { Parameter } from "./parameter.ts";
+import { check } from "./tensor.ts";
+
+/** y = [x₁; x₂; …]·W + b. The inputs are never joined, so a frozen one costs nothing on the way back. */
+export function linear(graph: Graph, inputs: readonly Variable[], weight: Parameter, bias?: Parameter): Variable {
+  const { backend } = graph;
+  const y = graph.arena.tensor(inputs[0].value.rows, weight.value.cols);
+  let depth = 0;
+  const blocks = inputs.map((x) => {
+    depth += x.value.cols;
+    return { x, first: depth - x.value.cols, count: x.value.cols };
+  });
+  check(depth === weight.value.rows, "a linear layer's inputs");
+  for (const { x, first, count } of blocks) {
+    // Training changes the weights after one use, so keeping them packed would not pay.
+    const w = graph.random ? weight.value.sliceRows(first, count) : weight.packed(first, count);
+    matmul(backend, y, x.value, w, { accumulate: first > 0, bias: bias?.value });
+  }
+  return graph.result(y, (dy) => {
+    if (bias) rows.columnSums(backend, bias.touch(), dy);
+    for (const { x, first, count } of blocks) {
+      matmul(backend, weight.touch().sliceRows(first, count), x.value, dy, { transposeA: true, accumulate: true });
+      if (!x.gradient) continue;
+      matmul(backend, x.gradient, dy, weight.value.sliceRows(first, count), { transposeB: true, accumulate: true });
+    }
+  });
+}
+
+/** y[i] = table[ids[i]], or zeros for a negative id. Only those rows are updated. */
+export function lookup(graph: Graph, table: Parameter, ids: readonly number[]): Variable {
+  const indices = graph.indices(ids);
+  const y = graph.arena.tensor(ids.length, table.value.cols);
+  rows.gather(graph.backend, y, table.value, indices);
+  return graph.result(y, (dy) => rows.scatterAdd(graph.backend, table.touch(ids), dy, indices));
+}
+
+/** y[i] = Σ x[picks[i]] over the given (x, picks). A negative pick adds nothing. */
+export function gather(
+  graph: Graph,
+  ...terms: readonly (readonly [x: Variable, picks: ArrayLike<number>])[]
+): Variable {
+  const sources = terms.map(([x, picks]) => ({ x, indices: graph.indices(picks) }));
+  const y = graph.arena.tensor(sources[0].indices.length, sources[0].x.value.cols);
+  for (const [term, { x, indices }] of sources.entries()) rows.gather(graph.backend, y, x.value, indices, term > 0);
+  if (!sources.some(({ x }) => x.gradient)) return { value: y };
+  return graph.result(y, (dy) => {
+    for (const { x, indices } of sources) if (x.gradient) rows.scatterAdd(graph.backend, x.gradient, dy, indices);
+  });
+}
+
+/** A view of some columns: nothing is copied in either direction. */
+export function columns(x: Variable, first: number, count: number): Variable {
+  return { value: x.value.sliceColumns(first, count), gradient: x.gradient?.sliceColumns(first, count) };
+}
+
+/** In training, zeroes a share `rate` of the values and scales the others up. */
+export function dropout(graph: Graph, x: Variable, rate: number): Variable {
+  if (!graph.random || rate === 0) return x;
+  const mask = { rate, key: graph.random.uint32() };
+  const y = graph.arena.tensor(x.value.rows, x.value.cols);
+  rows.dropout(graph.backend, y, x.value, mask);
+  const dx = x.gradient;
+  return graph.result(y, dx && ((dy) => rows.dropout(graph.backend, dx, dy, mask, true)));
+}
+
+/** Runs a cell over already projected inputs. With two `weights`, the second runs backwards: y = [h→; h←]. */
+export function recur(
+  graph: Graph,
+  cell: recurrent.Cell,
+  inputs: Variable,
+  weights: readonly Parameter[],
+  sequences: Sequences,
+): Variable {
+  const { arena, backend } = graph;
+  const { rows: units, cols: gateCols } = weights[0].value;
+  const savedCols = recurrent.SAVED_WIDTH * units;
+  const y = arena.tensor(sequences.rows, weights.length * units);
+  const saved = graph.random && arena.tensor(sequences.rows, weights.length * savedCols);
+  const packed = weights.map((weight) => weight.packed());
+  recurrent.recur(arena, { cell, sequences, weights: packed, inputs: inputs.value, outputs: y, saved });
+  if (!saved) return { value: y };
+  return graph.result(y, (dy) => {
+    const dInputs = inputs.gradient ?? arena.tensor(inputs.value.rows, inputs.value.cols);
+    const transposed = weights.map((weight) => weight.packed(0, units, true));
+    recurrent.recurBackward(arena, { cell, sequences, weights: transposed, inputs: dInputs, outputs: dy, saved });
+    for (const [direction, weight] of weights.entries()) {
+      // dW = Σₜ h[t − 1]ᵀ · d(h·W)[t], as one product over all steps.
+      const previous = saved.sliceColumns((direction + 1) * savedCols - units, units);
+      const dGates = saved.sliceColumns(direction * savedCols, gateCols);
+      matmul(backend, weight.touch(), previous, dGates, { transposeA: true, accumulate: true });
+    }
+  });
+}
+
+/** The loss Σᵢ −ln softmax(logits[i])[targets[i]]. */
+export function crossEntropy(graph: Graph, logits: Variable, targets: ArrayLike<number>): number {
+  const losses = graph.arena.tensor(logits.value.rows, 1);
+  rows.crossEntropy(graph.backend, losses, logits.value, graph.indices(targets), logits.gradient);
+  return losses.floats.reduce((sum, loss) => sum + loss, 0);
+}

@@ -1,0 +1,69 @@
+import type { Graph, Variable } from "../engine/graph.ts";
+import type { Sequences } from "../engine/indices.ts";
+import { type Cell, GATE_COUNT } from "../engine/kernels/recurrent.ts";
+import { columns, gather, linear, recur } from "../engine/operations.ts";
+import type { Initializer, Parameter, ParameterSource } from "../engine/parameter.ts";
+import { glorot } from "./initializers.ts";
+
+export interface RecurrentShape {
+  cell: Cell;
+  inputs: number;
+  /** In each direction. */
+  units: number;
+  directions: 1 | 2;
+}
+
+/** A bias of 1 on the second gate, which is the LSTM's forget gate and the GRU's update gate. */
+export function rememberAtFirst(cell: Cell, units: number): Initializer {
+  return (values) => {
+    for (let at = 0; at < values.length; at += GATE_COUNT[cell] * units) values.fill(1, at + units, at + 2 * units);
+  };
+}
+
+/** An LSTM or GRU over packed sequences, from a zero state. */
+export class Recurrent {
+  /** Columns of the output. */
+  readonly size: number;
+  private readonly recurrentWeights: readonly Parameter[];
+  private readonly inputWeight: Parameter;
+  private readonly bias: Parameter;
+
+  constructor(
+    source: ParameterSource,
+    name: string,
+    private readonly shape: RecurrentShape,
+  ) {
+    const { cell, inputs, units, directions } = shape;
+    const gateCols = GATE_COUNT[cell] * units;
+    const initialize = glorot(inputs + units, gateCols);
+    this.size = directions * units;
+    this.inputWeight = source.parameter(`${name}.input`, inputs, directions * gateCols, initialize);
+    this.recurrentWeights = ["forward", "backward"]
+      .slice(0, directions)
+      .map((direction) => source.parameter(`${name}.${direction}`, units, gateCols, initialize));
+    this.bias = source.parameter(`${name}.bias`, 1, directions * gateCols, rememberAtFirst(cell, units));
+  }
+
+  apply(graph: Graph, inputs: readonly Variable[], sequences: Sequences): Variable {
+    return this.run(graph, this.project(graph, inputs), sequences);
+  }
+
+  /** The inputs' share of the gates. Where inputs repeat, project each once and gather the results for `run`. */
+  project(graph: Graph, inputs: readonly Variable[]): Variable {
+    return linear(graph, inputs, this.inputWeight, this.bias);
+  }
+
+  run(graph: Graph, projected: Variable, sequences: Sequences): Variable {
+    return recur(graph, this.shape.cell, projected, this.recurrentWeights, sequences);
+  }
+
+  /** Each direction's last state, with a row for each sequence in `which`. */
+  finalStates(graph: Graph, states: Variable, sequences: Sequences, which: readonly number[]): Variable[] {
+    const { units } = this.shape;
+    const { starts, lengths } = sequences;
+    return this.recurrentWeights.map((_, direction) => {
+      const rows = which.map((sequence) => starts[sequence] + (direction === 0 ? lengths[sequence] - 1 : 0));
+      return gather(graph, [columns(states, direction * units, units), rows]);
+    });
+  }
+}

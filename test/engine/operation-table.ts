@@ -1,0 +1,158 @@
+// One table drives three checks: each back end against the oracle and gradients against finite differences
+// (operations.test.ts), and speed (bench/kernels.ts).
+import type { Graph, Variable } from "../../src/engine/graph.ts";
+import { LabelGraph } from "../../src/engine/kernels/crf.ts";
+import * as operations from "../../src/engine/operations.ts";
+import type { Parameter } from "../../src/engine/parameter.ts";
+import { Crf } from "../../src/layers/crf.ts";
+import * as oracle from "./oracle.ts";
+import { type Rows, range, sum } from "./oracle.ts";
+
+export interface Operation {
+  name: string;
+  /** Of each input. */
+  shapes: [rows: number, cols: number][];
+  /** Inputs come as parameters, and `use` gives one as a variable. A loss gives a number. */
+  run(graph: Graph, inputs: Parameter[], use: (input: Parameter) => Variable): Variable | number;
+  oracle(inputs: Rows[]): Rows | number;
+  /** Of the forward pass, where products dominate. */
+  flops?: number;
+}
+
+function linear(rows: number, depths: number[], cols: number): Operation {
+  return {
+    name: `linear ${rows} × ${depths.join("+")} × ${cols}`,
+    shapes: [[sum(depths), cols], [1, cols], ...depths.map((depth): [number, number] => [rows, depth])],
+    run: (graph, [weight, bias, ...inputs], use) => operations.linear(graph, inputs.map(use), weight, bias),
+    oracle: ([weight, [bias], ...inputs]) => oracle.linear(inputs, weight, bias),
+    flops: 2 * rows * sum(depths) * cols,
+  };
+}
+
+function recurrence(cell: "lstm" | "gru", directions: number, units: number, lengths: number[]): Operation {
+  const gateCols = (cell === "lstm" ? 4 : 3) * units;
+  return {
+    name: `${cell} of ${directions} × ${units} units, ${lengths.length} sequences, ${sum(lengths)} rows`,
+    shapes: [
+      [sum(lengths), directions * gateCols],
+      ...range(directions).map((): [number, number] => [units, gateCols]),
+    ],
+    run: (graph, [inputs, ...weights], use) =>
+      operations.recur(graph, cell, use(inputs), weights, graph.sequences(lengths)),
+    oracle: ([inputs, ...weights]) => oracle.recur(cell, inputs, weights, lengths),
+    flops: 2 * sum(lengths) * directions * units * gateCols,
+  };
+}
+
+/** They repeat, and include −1. */
+const picksOf = (count: number, rows: number) => range(count).map((i) => ((i * i + 3 * i) % (rows + 1)) - 1);
+
+function lookup(count: number, rows: number, cols: number): Operation {
+  const picks = picksOf(count, rows);
+  return {
+    name: `lookup of ${count} in ${rows} × ${cols}`,
+    shapes: [[rows, cols]],
+    run: (graph, [table]) => operations.lookup(graph, table, picks),
+    oracle: ([table]) => oracle.gather(table, picks),
+  };
+}
+
+function gather(count: number, rows: number, cols: number): Operation {
+  const [first, second] = [picksOf(count, rows), picksOf(count, rows).reverse()];
+  return {
+    name: `gather of ${count} from two ${rows} × ${cols}`,
+    shapes: [
+      [rows, cols],
+      [rows, cols + 3],
+    ],
+    run: (graph, [a, b], use) =>
+      operations.gather(graph, [use(a), first], [operations.columns(use(b), 2, cols), second]),
+    oracle: ([a, b]) =>
+      oracle.add(
+        oracle.gather(a, first),
+        oracle.gather(
+          b.map((row) => row.slice(2, -1)),
+          second,
+        ),
+      ),
+  };
+}
+
+function crossEntropy(rows: number, cols: number): Operation {
+  const targets = range(rows).map((row) => (7 * row) % cols);
+  return {
+    name: `cross-entropy ${rows} × ${cols}`,
+    shapes: [[rows, cols]],
+    run: (graph, [logits], use) => operations.crossEntropy(graph, use(logits), targets),
+    oracle: ([logits]) => oracle.crossEntropy(logits, targets),
+  };
+}
+
+/** The edge label, O, each type's B and U, and then each type's I and L. */
+export function bilouJunctions(types: number): oracle.Junctions {
+  const kinds = range(types).map((type) => type + 1);
+  return [
+    ...[0, 0, ...kinds.flatMap((kind) => [kind, 0])].map((to) => ({ from: 0, to })),
+    ...kinds.flatMap((kind) => [kind, 0].map((to) => ({ from: kind, to }))),
+  ];
+}
+
+function crf(types: number, lengths: number[]): Operation {
+  const labels = bilouJunctions(types);
+  const pairs = sum(labels.map((a) => labels.filter((b) => a.to === b.from).length));
+  const [O, B, U, I, L] = [1, 2, 3, 2 * types + 2, 2 * types + 3];
+  const gold = lengths.map((length) => (length < 3 ? [U, O].slice(0, length) : [B, ...Array(length - 2).fill(I), L]));
+  return {
+    name: `crf of ${labels.length} labels, ${sum(lengths)} rows`,
+    shapes: [
+      [sum(lengths), labels.length],
+      [1, pairs],
+    ],
+    run(graph, [emissions, transitions], use) {
+      const { backend } = graph;
+      const layer = new Crf({ backend, parameter: () => transitions }, "crf", new LabelGraph(backend, labels));
+      return layer.loss(graph, use(emissions), graph.sequences(lengths), gold.flat());
+    },
+    oracle: ([emissions, [transitions]]) =>
+      sum(oracle.split(emissions, lengths).map((rows, i) => oracle.crfLoss(labels, rows, transitions, gold[i]))),
+  };
+}
+
+/** Sizes that leave part-filled vectors, tiles and blocks, and that are large enough to be shared between threads. */
+export const CHECKED: Operation[] = [
+  linear(1, [1], 1),
+  linear(7, [5, 13], 37),
+  linear(53, [300], 70),
+  linear(270, [9], 270),
+  recurrence("lstm", 2, 19, [3, 1, 7, 7, 2]),
+  recurrence("lstm", 1, 40, [9, 4, 12, 1, 6, 5, 8]),
+  recurrence("gru", 2, 35, [4, 11, 1, 6, 6, 2, 9, 3, 5]),
+  recurrence("gru", 1, 3, [5]),
+  lookup(40, 9, 21),
+  gather(300, 17, 190),
+  crossEntropy(5, 3),
+  crossEntropy(150, 67),
+  crf(1, [1, 5, 2]),
+  crf(4, [3, 1, 2]),
+];
+
+const sentences = (count: number) => range(count).map((i) => 26 + (i % 5));
+
+/** The sizes of a training step of the paper's models, and the thin products of recurrent steps. */
+export const TIMED: Operation[] = [
+  ...[1, 2, 4, 8, 16, 32].map((rows) => linear(rows, [256], 1024)),
+  linear(224, [812], 2048),
+  linear(1024, [1024], 1024),
+  recurrence("lstm", 2, 256, sentences(8)),
+  recurrence("lstm", 1, 256, sentences(8)),
+  recurrence(
+    "gru",
+    2,
+    128,
+    range(130).map((i) => 1 + (i % 11)),
+  ),
+  lookup(224, 20_000, 256),
+  gather(500, 224, 1024),
+  crossEntropy(500, 22),
+  crf(50, sentences(8)),
+];

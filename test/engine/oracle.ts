@@ -1,0 +1,90 @@
+// Plain double-precision versions of the operations, on arrays of rows.
+export type Rows = number[][];
+
+export const range = (count: number) => [...Array(count).keys()];
+export const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
+export const logSumExp = (values: number[]) => {
+  const max = values.reduce((a, b) => Math.max(a, b));
+  return max + Math.log(sum(values.map((value) => Math.exp(value - max))));
+};
+const sigmoid = (x: number) => 1 / (1 + Math.exp(-x));
+
+export const transpose = (a: Rows): Rows => a[0].map((_, col) => a.map((row) => row[col]));
+
+export function product(a: Rows, b: Rows): Rows {
+  return a.map((row) => {
+    const result = b[0].map(() => 0);
+    for (const [k, x] of row.entries()) for (let col = 0; col < result.length; col++) result[col] += x * b[k][col];
+    return result;
+  });
+}
+
+export function linear(inputs: Rows[], weight: Rows, bias: number[]): Rows {
+  const joined = inputs[0].map((_, row) => inputs.flatMap((input) => input[row]));
+  return product(joined, weight).map((row) => row.map((value, col) => value + bias[col]));
+}
+
+export const gather = (table: Rows, picks: number[]): Rows => picks.map((pick) => table[pick] ?? table[0].map(() => 0));
+
+export const add = (a: Rows, b: Rows): Rows => a.map((row, i) => row.map((value, j) => value + b[i][j]));
+
+export const crossEntropy = (logits: Rows, targets: number[]) =>
+  sum(logits.map((row, i) => logSumExp(row) - row[targets[i]]));
+
+function runCell(cell: "lstm" | "gru", inputs: Rows, weight: Rows): Rows {
+  const units = weight.length;
+  let h = weight.map(() => 0);
+  const c = [...h];
+  return inputs.map((x) => {
+    const [recalled] = product([h], weight);
+    const gate = (k: number, u: number) => x[k * units + u] + recalled[k * units + u];
+    h = h.map((previous, u) => {
+      if (cell === "gru") {
+        const candidate = Math.tanh(x[2 * units + u] + sigmoid(gate(0, u)) * recalled[2 * units + u]);
+        return sigmoid(gate(1, u)) * previous + (1 - sigmoid(gate(1, u))) * candidate;
+      }
+      c[u] = sigmoid(gate(1, u)) * c[u] + sigmoid(gate(0, u)) * Math.tanh(gate(2, u));
+      return sigmoid(gate(3, u)) * Math.tanh(c[u]);
+    });
+    return h;
+  });
+}
+
+export function split<T>(rows: T[], lengths: number[]): T[][] {
+  const rest = [...rows];
+  return lengths.map((length) => rest.splice(0, length));
+}
+
+export function recur(cell: "lstm" | "gru", inputs: Rows, [forward, backward]: Rows[], lengths: number[]): Rows {
+  const width = forward[0].length;
+  return split(inputs, lengths).flatMap((sequence) => {
+    const ahead = runCell(cell, sequence, forward);
+    if (!backward) return ahead;
+    const behind = runCell(cell, sequence.map((row) => row.slice(width)).reverse(), backward).reverse();
+    return ahead.map((row, step) => [...row, ...behind[step]]);
+  });
+}
+
+export type Junctions = { from: number; to: number }[];
+
+/** Every allowed label sequence with its score, by brute force. Transitions are listed pair by pair, in order. */
+export function allPaths(labels: Junctions, emissions: Rows, transitions: number[]) {
+  const pairs = labels.flatMap((a, i) => labels.flatMap((b, j) => (a.to === b.from ? `${i} ${j}` : [])));
+  const extend = (path: number[], score: number, label: number, emission: number) => {
+    const pair = pairs.indexOf(`${path.at(-1) ?? 0} ${label}`);
+    return pair < 0 ? [] : [{ path: [...path, label], score: score + transitions[pair] + emission }];
+  };
+  let paths = [{ path: [] as number[], score: 0 }];
+  for (const row of emissions) {
+    paths = paths.flatMap(({ path, score }) =>
+      row.flatMap((value, label) => (label ? extend(path, score, label, value) : [])),
+    );
+  }
+  return paths.flatMap(({ path, score }) => extend(path, score, 0, 0).map((ended) => ({ path, score: ended.score })));
+}
+
+export function crfLoss(labels: Junctions, emissions: Rows, transitions: number[], gold: number[]) {
+  const paths = allPaths(labels, emissions, transitions);
+  const [goldPath] = paths.filter(({ path }) => path.join() === gold.join());
+  return logSumExp(paths.map(({ score }) => score)) - goldPath.score;
+}
