@@ -1,0 +1,42 @@
+import type { Cell } from "../engine/kernels/recurrent.ts";
+import { gather, lookup } from "../engine/operations.ts";
+import { uniform } from "../layers/initializers.ts";
+import { Recurrent } from "../layers/recurrent.ts";
+import type { Materials } from "../store/materials.ts";
+import { distinct } from "../store/vocabulary.ts";
+import type { Attribute, Feature } from "./feature.ts";
+
+/** A longer word is known by this many UTF-16 units at each end, which bounds its cost. */
+const END_LENGTH = 32;
+
+function spell(word: string): string[] {
+  return [...(word.length > 2 * END_LENGTH ? word.slice(0, END_LENGTH) + word.slice(-END_LENGTH) : word || " ")];
+}
+
+/** The last states of a bidirectional recurrence over a word's characters (Ling et al. 2015). */
+export function characterEmbedding(
+  materials: Materials,
+  name: string,
+  read: Attribute,
+  { cell, size }: { cell: Cell; size: number },
+): Feature {
+  const alphabet = materials.vocabulary(`${name}.vocabulary`, (corpus) =>
+    [...new Set(corpus.flatMap(read))].flatMap(spell),
+  );
+  const table = materials.parameter(`${name}.table`, alphabet.size, size, uniform(0.2));
+  const recurrent = new Recurrent(materials, `${name}.${cell}`, { cell, inputs: size, units: size, directions: 2 });
+  return {
+    size: recurrent.size,
+    embed(graph, batch) {
+      // Each distinct word is read once, and each distinct character projected once.
+      const words = distinct(batch.flatMap(read));
+      const spellings = words.values.map(spell);
+      const characters = distinct(spellings.flat());
+      const ids = characters.values.map((character) => alphabet.idOf(character));
+      const projected = recurrent.project(graph, [lookup(graph, table, ids)]);
+      const sequences = graph.sequences(spellings.map((spelling) => spelling.length));
+      const states = recurrent.run(graph, gather(graph, [projected, characters.picks]), sequences);
+      return recurrent.finalStates(graph, states, sequences, words.picks);
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import { UsageError } from "../errors.ts";
+import type { Materials } from "../store/materials.ts";
+import { characterEmbedding } from "./characters.ts";
+import { type Feature, type FeatureSettings, forms, lemmas, posTags } from "./feature.ts";
+import { oneHot } from "./one-hot.ts";
+import { frozenVectors } from "./vectors.ts";
+import { wordEmbedding } from "./words.ts";
+
+/** Every feature that the settings ask for, side by side. */
+export function tokenFeatures(materials: Materials, settings: FeatureSettings): Feature {
+  const word = { size: settings.wordSize, dropout: settings.wordDropout };
+  const characters = { cell: "gru", size: settings.charSize } as const;
+  return joinFeatures([
+    word.size > 0 && wordEmbedding(materials, "forms", forms, word),
+    word.size > 0 && settings.lemmas && wordEmbedding(materials, "lemmas", lemmas, word),
+    characters.size > 0 && characterEmbedding(materials, "formCharacters", forms, characters),
+    characters.size > 0 && settings.lemmas && characterEmbedding(materials, "lemmaCharacters", lemmas, characters),
+    settings.pos && oneHot(materials, "pos", posTags),
+    frozenVectors(materials),
+  ]);
+}
+
+function joinFeatures(candidates: readonly (Feature | false | undefined)[]): Feature {
+  const features = candidates.filter((feature): feature is Feature => Boolean(feature));
+  if (features.length === 0) {
+    throw new UsageError("These settings leave the model nothing to read. Set wordSize or charSize above 0.");
+  }
+  return {
+    size: features.reduce((sum, feature) => sum + feature.size, 0),
+    embed: (graph, batch) => features.flatMap((feature) => feature.embed(graph, batch)),
+  };
+}

@@ -1,0 +1,41 @@
+import { type Materials, MissingMaterial, vocabularyTensor } from "../store/materials.ts";
+import type { StoredTensor } from "../store/safetensors.ts";
+import { type Feature, forms } from "./feature.ts";
+import type { WordVectors } from "./vector-file.ts";
+
+const TABLE = "vectors.table";
+const VOCABULARY = "vectors.vocabulary";
+
+/** The forms under which a word is looked up, in order. */
+export const lookupForms = (word: string): string[] => [word, word.toLowerCase()];
+
+export function vectorTensors({ words, size, values }: WordVectors): [string, StoredTensor][] {
+  return [
+    [TABLE, { shape: [words.length, size], values }],
+    [VOCABULARY, vocabularyTensor(words)],
+  ];
+}
+
+/** Frozen pretrained vectors, if the model has them. A word that they lack gives zeros. */
+export function frozenVectors(materials: Materials): Feature | undefined {
+  const table = materials.table(TABLE);
+  if (!table) return undefined;
+  const vocabulary = materials.vocabulary(VOCABULARY);
+  if (vocabulary.size !== table.rows) throw new MissingMaterial(VOCABULARY);
+  const size = table.cols;
+  return {
+    size,
+    embed(graph, batch) {
+      const words = batch.flatMap(forms);
+      const value = graph.arena.zeros(words.length, size);
+      const { floats } = value;
+      for (const [row, word] of words.entries()) {
+        const id = lookupForms(word)
+          .map((form) => vocabulary.idOf(form))
+          .find((candidate) => candidate >= 0);
+        if (id !== undefined) floats.set(table.values.subarray(id * size, (id + 1) * size), row * size);
+      }
+      return [{ value }];
+    },
+  };
+}

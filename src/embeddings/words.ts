@@ -1,0 +1,26 @@
+import { lookup } from "../engine/operations.ts";
+import { uniform } from "../layers/initializers.ts";
+import type { Materials } from "../store/materials.ts";
+import type { Attribute, Feature } from "./feature.ts";
+
+const UNKNOWN_ROW = 0;
+
+/** A trainable row for each string seen in training. Word dropout teaches the row that all others share. */
+export function wordEmbedding(
+  materials: Materials,
+  name: string,
+  read: Attribute,
+  { size, dropout }: { size: number; dropout: number },
+): Feature {
+  const vocabulary = materials.vocabulary(`${name}.vocabulary`, (corpus) => corpus.flatMap(read));
+  const table = materials.parameter(`${name}.table`, vocabulary.size + 1, size, uniform(0.02));
+  return {
+    size,
+    embed(graph, batch) {
+      const rows = batch
+        .flatMap(read)
+        .map((word) => (graph.random && graph.random.uniform() < dropout ? UNKNOWN_ROW : vocabulary.idOf(word) + 1));
+      return [lookup(graph, table, rows)];
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import type { CorpusSize, Recipe } from "./architecture.ts";
+
+const clamp = (value: number, lowest: number, highest: number): number => Math.min(highest, Math.max(lowest, value));
+
+/** A small corpus gets small batches and many epochs, so that it still gets enough steps. */
+export function defaultRecipe({ sentences }: CorpusSize): Recipe {
+  const batch = sentences < 2000 ? 8 : 16;
+  const epochs = clamp(Math.round(1500 / Math.sqrt(sentences)), 4, 60);
+  return {
+    epochs,
+    patience: Math.max(5, Math.ceil(epochs / 2)),
+    batch,
+    learningRate: 3e-3,
+    schedule: "linear",
+    beta2: 0.98,
+    vectorWords: 20_000,
+  };
+}

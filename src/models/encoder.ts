@@ -1,0 +1,56 @@
+import type { z } from "zod";
+import { type Feature, featureSettings, rateSetting, sizeSetting } from "../embeddings/feature.ts";
+import { tokenFeatures } from "../embeddings/features.ts";
+import type { Graph, Variable } from "../engine/graph.ts";
+import type { Sequences } from "../engine/indices.ts";
+import { dropout } from "../engine/operations.ts";
+import { Recurrent } from "../layers/recurrent.ts";
+import type { Materials } from "../store/materials.ts";
+import type { Sentence } from "../text/document.ts";
+import type { Architecture } from "./architecture.ts";
+import { defaultRecipe } from "./default-recipe.ts";
+
+export const encoderSettings = featureSettings.extend({ hidden: sizeSetting, dropout: rateSetting });
+export type EncoderSettings = z.infer<typeof encoderSettings>;
+
+export const encoderPresets: Architecture<EncoderSettings>["presets"] = {
+  default: (corpus) => ({
+    ...{ wordSize: 128, wordDropout: 0.2, charSize: 64, lemmas: false, pos: false, hidden: 128, dropout: 0.4 },
+    ...defaultRecipe(corpus),
+  }),
+  // Straková et al. 2019, section 4.2.
+  paper: () => ({
+    ...{ wordSize: 256, wordDropout: 0.2, charSize: 128, lemmas: true, pos: true, hidden: 256, dropout: 0.5 },
+    ...{ epochs: 18, patience: 0, batch: 8, learningRate: 1e-3, schedule: "step", beta2: 0.98, vectorWords: "all" },
+  }),
+};
+
+export interface Encoding {
+  /** (tokens, encoder.size) */
+  states: Variable;
+  sequences: Sequences;
+}
+
+/** Token features, then one BiLSTM, with dropout before and after it. */
+export class Encoder {
+  readonly size: number;
+  private readonly features: Feature;
+  private readonly lstm: Recurrent;
+
+  constructor(
+    materials: Materials,
+    private readonly settings: EncoderSettings,
+  ) {
+    this.features = tokenFeatures(materials, settings);
+    const shape = { cell: "lstm", inputs: this.features.size, units: settings.hidden, directions: 2 } as const;
+    this.lstm = new Recurrent(materials, "encoder", shape);
+    this.size = this.lstm.size;
+  }
+
+  encode(graph: Graph, batch: readonly Sentence[]): Encoding {
+    const rate = this.settings.dropout;
+    const sequences = graph.sequences(batch.map((sentence) => sentence.words.length));
+    const inputs = this.features.embed(graph, batch).map((block) => dropout(graph, block, rate));
+    return { states: dropout(graph, this.lstm.apply(graph, inputs, sequences), rate), sequences };
+  }
+}

@@ -1,0 +1,79 @@
+// The LSTM-CRF of Straková et al. 2019: a token's nested tags are joined into one multilabel.
+import type { Graph } from "../engine/graph.ts";
+import { LabelGraph } from "../engine/kernels/crf.ts";
+import { Crf } from "../layers/crf.ts";
+import { Linear } from "../layers/linear.ts";
+import type { Materials } from "../store/materials.ts";
+import { distinct, type Vocabulary } from "../store/vocabulary.ts";
+import { decodeTags, encodeTags, type Tag } from "../text/bilou.ts";
+import type { Sentence, Span } from "../text/document.ts";
+import type { Architecture, Network } from "./architecture.ts";
+import { Encoder, type EncoderSettings, encoderPresets, encoderSettings } from "./encoder.ts";
+
+// A multilabel is named by the JSON of its (mark, label) pairs, since a label may hold any separator.
+const nameOf = (tags: readonly Tag[]): string => JSON.stringify(tags.map(({ mark, label }) => [mark, label]));
+const tagsOf = (name: string): Tag[] =>
+  (JSON.parse(name) as [Tag["mark"], string][]).map(([mark, label]) => ({ mark, label }));
+const multilabelsOf = ({ spans, words }: Sentence): string[] => encodeTags(spans, words.length).map(nameOf);
+
+// Two multilabels may be neighbours when the spans that the first leaves open are those that the second continues.
+const labelsMarked = (tags: readonly Tag[], marks: string): string =>
+  tags.flatMap(({ mark, label }) => (marks.includes(mark) ? JSON.stringify(label) : [])).join();
+const openBefore = (tags: readonly Tag[]): string => labelsMarked(tags, "IL");
+const openAfter = (tags: readonly Tag[]): string => labelsMarked(tags, "BI");
+
+/** `O` and those of the corpus, grouped by what they continue, as `LabelGraph` wants them. */
+function collectMultilabels(corpus: readonly Sentence[]): string[] {
+  return [...new Set([nameOf([]), ...corpus.flatMap(multilabelsOf)])]
+    .map((name) => ({ name, before: openBefore(tagsOf(name)) }))
+    .sort((a, b) => Number(a.before > b.before) - Number(a.before < b.before))
+    .map(({ name }) => name);
+}
+
+class LstmCrf implements Network {
+  readonly stages = [{ name: "tagger", loss: this.loss.bind(this) }];
+  private readonly encoder: Encoder;
+  private readonly multilabels: Vocabulary;
+  /** By CRF label: the edge label, which has no tags, and then the multilabels. */
+  private readonly tags: Tag[][];
+  private readonly emission: Linear;
+  private readonly crf: Crf;
+
+  constructor(materials: Materials, settings: EncoderSettings) {
+    this.encoder = new Encoder(materials, settings);
+    this.multilabels = materials.vocabulary("multilabels", collectMultilabels);
+    this.tags = [[], ...this.multilabels.entries.map(tagsOf)];
+    const count = this.tags.length;
+    const { picks } = distinct([...this.tags.map(openBefore), ...this.tags.map(openAfter)]);
+    const junctions = this.tags.map((_, label) => ({ from: picks[label], to: picks[count + label] }));
+    this.emission = new Linear(materials, "emission", this.encoder.size, count);
+    this.crf = new Crf(materials, "crf", new LabelGraph(materials.backend, junctions));
+  }
+
+  private loss(graph: Graph, batch: readonly Sentence[]): number {
+    const { states, sequences } = this.encoder.encode(graph, batch);
+    const gold = batch.flatMap(multilabelsOf).map((name) => this.multilabels.idOf(name) + 1);
+    return this.crf.loss(graph, this.emission.apply(graph, states), sequences, gold);
+  }
+
+  /** A span's score is the probability that all its tokens have the multilabels that were decoded. */
+  predict(graph: Graph, batch: readonly Sentence[]): Span[][] {
+    const { states, sequences } = this.encoder.encode(graph, batch);
+    const best = this.crf.decode(graph, this.emission.apply(graph, states), sequences);
+    return sequences.starts.map((first, sentence) => {
+      const path = best.labels.subarray(first, first + sequences.lengths[sentence]);
+      return decodeTags(Array.from(path, (label) => this.tags[label])).map(({ start, end, label }) => ({
+        start,
+        end,
+        label,
+        score: best.probability(first + start, first + end),
+      }));
+    });
+  }
+}
+
+export const lstmCrf: Architecture<EncoderSettings> = {
+  settings: encoderSettings,
+  presets: encoderPresets,
+  build: (materials, settings) => new LstmCrf(materials, settings),
+};

@@ -1,0 +1,88 @@
+import type { FeatureSettings } from "../embeddings/feature.ts";
+import { Arena } from "../engine/arena.ts";
+import { breathe } from "../engine/breathe.ts";
+import { Graph } from "../engine/graph.ts";
+import { DataError } from "../errors.ts";
+import type { Materials } from "../store/materials.ts";
+import type { Document, Sentence, Span } from "../text/document.ts";
+import type { Habit } from "../text/habit.ts";
+import type { Network } from "./architecture.ts";
+import { ARCHITECTURES, type ArchitectureName } from "./architectures.ts";
+import type { Card } from "./card.ts";
+
+export interface ModelDescription {
+  architecture: ArchitectureName;
+  settings: FeatureSettings;
+  /** In code point order. */
+  labels: string[];
+  tokenizer: Habit;
+  card: Card;
+}
+
+/** Enough rows for full speed, and few enough that a batch is brief and its scratch small. */
+const BATCH_TOKENS = 1024;
+
+/** The optional inputs: the setting that asks for one, and where a token holds it. */
+export const TOKEN_INPUTS = [
+  { setting: "pos", field: "pos", noun: "POS tags" },
+  { setting: "lemmas", field: "lemma", noun: "lemmas" },
+] as const;
+
+export function lacks(document: Document, field: "pos" | "lemma"): boolean {
+  const has = document.sentences?.some((tokens) => tokens.some((token) => token[field] !== undefined));
+  return !has && /\S/.test(document.text);
+}
+
+/** A network with its description and its scratch memory. */
+export class Model {
+  readonly network: Network;
+  readonly arena: Arena;
+
+  constructor(
+    readonly description: ModelDescription,
+    readonly materials: Materials,
+  ) {
+    const { architecture, settings, labels } = description;
+    this.network = ARCHITECTURES[architecture].build(materials, settings, labels);
+    this.arena = new Arena(materials.backend);
+  }
+
+  /** Refuses a document without the inputs that the model was trained on: it would score badly in silence. */
+  checkInputs(document: Document): void {
+    for (const { setting, field, noun } of TOKEN_INPUTS) {
+      if (!this.description.settings[setting] || !lacks(document, field)) continue;
+      throw new DataError(
+        `this model was trained with ${noun}, and the input has none. ` +
+          `Give it tokens with ${noun}, or train a model with --set ${setting}=false, which needs none.`,
+        document.place,
+      );
+    }
+  }
+
+  /** Spans in tokens, for each sentence. Sentences of like length run together, and the event loop between them. */
+  async predict(sentences: readonly Sentence[], signal?: AbortSignal): Promise<Span[][]> {
+    const found: Span[][] = new Array(sentences.length);
+    for (const members of batchesByLength(sentences)) {
+      const batch = members.map((index) => sentences[index]);
+      const spans = this.arena.borrow(() => this.network.predict(new Graph(this.arena), batch));
+      for (const [row, index] of members.entries()) found[index] = spans[row];
+      await breathe(signal);
+    }
+    return found;
+  }
+}
+
+function batchesByLength(sentences: readonly Sentence[]): number[][] {
+  const lengthOf = (index: number): number => sentences[index].words.length;
+  const batches: number[][] = [];
+  let room = 0;
+  for (const index of [...sentences.keys()].sort((a, b) => lengthOf(a) - lengthOf(b))) {
+    if (lengthOf(index) > room) {
+      batches.push([]);
+      room = BATCH_TOKENS;
+    }
+    batches[batches.length - 1].push(index);
+    room -= lengthOf(index);
+  }
+  return batches;
+}

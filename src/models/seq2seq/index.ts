@@ -1,0 +1,104 @@
+// The seq2seq model of Straková et al. 2019: an LSTM writes each token's tags one by one, and <eow> moves it on.
+import type { Graph, Variable } from "../../engine/graph.ts";
+import { crossEntropy, gather, linear, lookup, recur } from "../../engine/operations.ts";
+import type { Parameter } from "../../engine/parameter.ts";
+import { glorot, uniform } from "../../layers/initializers.ts";
+import { Linear } from "../../layers/linear.ts";
+import { LstmStepper } from "../../layers/lstm-stepper.ts";
+import { rememberAtFirst } from "../../layers/recurrent.ts";
+import type { Materials } from "../../store/materials.ts";
+import type { Sentence, Span } from "../../text/document.ts";
+import type { Architecture, Network } from "../architecture.ts";
+import { Encoder, type EncoderSettings, encoderPresets, encoderSettings } from "../encoder.ts";
+import { type Grammar, grammarSchema, learnGrammar, linearize, symbolCount, Transcript } from "./symbols.ts";
+
+class Seq2Seq implements Network {
+  readonly stages = [{ name: "tagger", loss: this.loss.bind(this) }];
+  private readonly encoder: Encoder;
+  private readonly grammar: Grammar;
+  /** What the first step reads as its previous symbol: the embedding's last row. */
+  private readonly startSymbol: number;
+  private readonly symbolEmbedding: Parameter;
+  // The decoder's weights, split by what they read. A token or a symbol is then projected once for all its steps.
+  private readonly decoder: Record<"token" | "symbol" | "state" | "bias", Parameter>;
+  private readonly output: Linear;
+
+  constructor(
+    materials: Materials,
+    settings: EncoderSettings,
+    private readonly labels: readonly string[],
+  ) {
+    const units = settings.hidden;
+    this.encoder = new Encoder(materials, settings);
+    this.grammar = materials.fact("grammar", grammarSchema, learnGrammar);
+    this.startSymbol = symbolCount(labels);
+    this.symbolEmbedding = materials.parameter("symbols.table", this.startSymbol + 1, units, uniform(0.1));
+    const initialize = glorot(this.encoder.size + 2 * units, 4 * units);
+    this.decoder = {
+      token: materials.parameter("decoder.token", this.encoder.size, 4 * units, initialize),
+      symbol: materials.parameter("decoder.symbol", units, 4 * units, initialize),
+      state: materials.parameter("decoder.state", units, 4 * units, initialize),
+      bias: materials.parameter("decoder.bias", 1, 4 * units, rememberAtFirst("lstm", units)),
+    };
+    this.output = new Linear(materials, "output", units, symbolCount(labels));
+  }
+
+  /** Hard attention: a step's input is its own token's row plus its previous symbol's. */
+  private decoderInputs(graph: Graph, states: Variable): (tokens: number[], previous: number[]) => Variable {
+    const embeddings = lookup(graph, this.symbolEmbedding, [...Array(this.startSymbol + 1).keys()]);
+    const fromSymbols = linear(graph, [embeddings], this.decoder.symbol);
+    const fromTokens = linear(graph, [states], this.decoder.token, this.decoder.bias);
+    return (tokens, previous) => gather(graph, [fromTokens, tokens], [fromSymbols, previous]);
+  }
+
+  /** Teacher forcing: each step reads the gold symbol before it. */
+  private loss(graph: Graph, batch: readonly Sentence[]): number {
+    const inputsOf = this.decoderInputs(graph, this.encoder.encode(graph, batch).states);
+    const written = batch.map((sentence) => linearize(sentence, this.labels));
+    const targets = written.map((tokens) => tokens.flat());
+    const tokens = written.flat().flatMap((symbols, token) => symbols.map(() => token));
+    const previous = targets.flatMap((symbols) => [this.startSymbol, ...symbols.slice(0, -1)]);
+    const steps = graph.sequences(targets.map((symbols) => symbols.length));
+    const hidden = recur(graph, "lstm", inputsOf(tokens, previous), [this.decoder.state], steps);
+    return crossEntropy(graph, this.output.apply(graph, hidden), targets.flat());
+  }
+
+  /** Greedy decoding, all sentences in step. */
+  predict(graph: Graph, batch: readonly Sentence[]): Span[][] {
+    const { states, sequences } = this.encoder.encode(graph, batch);
+    const inputsOf = this.decoderInputs(graph, states);
+    const transcripts = batch.map(({ words }) => new Transcript(words.length, this.labels, this.grammar));
+    const stepper = new LstmStepper(graph, this.decoder.state, batch.length);
+    let running = transcripts.map((transcript, i) => ({
+      transcript,
+      first: sequences.starts[i],
+      last: this.startSymbol,
+    }));
+    while (running.length > 0) {
+      graph.arena.borrow(() => {
+        const tokens = running.map(({ transcript, first }) => first + transcript.token);
+        const previous = running.map(({ last }) => last);
+        const { floats, stride } = this.output.apply(graph, stepper.step(inputsOf(tokens, previous))).value;
+        for (const [row, run] of running.entries()) run.last = writeBest(run.transcript, floats, row * stride);
+      });
+      stepper.keep(running.map(({ transcript }) => !transcript.done));
+      running = running.filter(({ transcript }) => !transcript.done);
+    }
+    return transcripts.map((transcript) => transcript.spans());
+  }
+}
+
+/** Writes the likeliest allowed symbol, with its softmax probability among those allowed. */
+function writeBest(transcript: Transcript, logits: Float32Array, offset: number): number {
+  const allowed = transcript.allowed();
+  const best = allowed.reduce((a, b) => (logits[offset + b] > logits[offset + a] ? b : a));
+  const total = allowed.reduce((sum, symbol) => sum + Math.exp(logits[offset + symbol] - logits[offset + best]), 0);
+  transcript.write(best, 1 / total);
+  return best;
+}
+
+export const seq2seq: Architecture<EncoderSettings> = {
+  settings: encoderSettings,
+  presets: encoderPresets,
+  build: (materials, settings, labels) => new Seq2Seq(materials, settings, labels),
+};
