@@ -1,0 +1,14 @@
+import { InvalidArgumentError, Option } from "commander";
+
+export function parseNumber(text: string): number {
+  const value = text.trim() === "" ? Number.NaN : Number(text);
+  if (!Number.isFinite(value)) throw new InvalidArgumentError("It must be a number.");
+  return value;
+}
+
+export const repeatable = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+export const threadsFlag = (): Option =>
+  new Option("--threads <n>", "threads to compute on (default: the cores, up to 8)").argParser(parseNumber);
+
+export const modelFlag = (): Option => new Option("-m, --model <file>", "a .laminer file");

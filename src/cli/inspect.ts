@@ -1,0 +1,31 @@
+import { Command } from "commander";
+import { UsageError } from "../errors.ts";
+import { addReadFlags, type ReadFlags, readOptionsOf } from "./reading.ts";
+import { writeStdout } from "./writing.ts";
+
+interface InspectFlags extends ReadFlags {
+  json?: boolean;
+}
+
+export const inspectCommand = new Command("inspect")
+  .description("describe a corpus before training, or a model")
+  .argument("<inputs...>", "annotated files or folders, or one .laminer file")
+  .option("--json", "write JSON")
+  .action(inspect);
+addReadFlags(inspectCommand);
+
+async function inspect(inputs: string[], flags: InspectFlags): Promise<void> {
+  const show = <T>(facts: T, describe: (facts: T) => string): Promise<void> =>
+    writeStdout([flags.json ? `${JSON.stringify(facts, null, 2)}\n` : describe(facts)]);
+
+  const { isModelFile, load } = await import("../recognizer/load.ts");
+  if (await isModelFile(inputs[0])) {
+    if (inputs.length > 1) throw new UsageError("Inspect one model at a time, with no other input.");
+    const { describeModel } = await import("./model-view.ts");
+    return show((await load(inputs[0])).info, describeModel);
+  }
+  const { streamCorpus } = await import("../formats/read.ts");
+  const { summarizeCorpus } = await import("../evaluation/corpus-summary.ts");
+  const { describeCorpus } = await import("../render/corpus-summary.ts");
+  return show(await summarizeCorpus(streamCorpus(inputs, readOptionsOf(flags))), describeCorpus);
+}

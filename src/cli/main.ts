@@ -1,0 +1,38 @@
+#!/usr/bin/env node
+// Each command imports the library inside its action, so that one command's start pays for no other.
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { LaminerError, UsageError } from "../errors.ts";
+import { printable } from "../render/printable.ts";
+import { convertCommand } from "./convert.ts";
+import { evalCommand } from "./eval.ts";
+import { inspectCommand } from "./inspect.ts";
+import { tagCommand } from "./tag.ts";
+import { trainCommand } from "./train.ts";
+
+const EXIT = { done: 0, failure: 1, usage: 2 };
+
+const program = new Command("laminer")
+  .description("Find named entities that nest and overlap, and learn them from your own annotations.")
+  .version(createRequire(import.meta.url)("../../package.json").version)
+  .showHelpAfterError("Add --help to see the options.")
+  .exitOverride();
+for (const command of [tagCommand, trainCommand, evalCommand, inspectCommand, convertCommand]) {
+  program.addCommand(command.copyInheritedSettings(program));
+}
+
+/** Anything but a user's mistake or the system's refusal is a bug, and keeps its stack trace. */
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  if (!(error instanceof LaminerError || (error instanceof Error && "syscall" in error))) throw error;
+  process.stderr.write(`error: ${error.message.split("\n").map(printable).join("\n")}\n`);
+  return error instanceof UsageError ? EXIT.usage : EXIT.failure;
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+// A read that is still waiting would keep the process alive after an error or a closed pipe.
+process.stdin.destroy();

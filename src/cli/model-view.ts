@@ -1,0 +1,28 @@
+import type { ModelInfo } from "../index.ts";
+import { printable } from "../render/printable.ts";
+import { grouped } from "../render/table.ts";
+
+const percent = (share: number): string => (100 * share).toFixed(2);
+const assignments = (settings: object): string =>
+  Object.entries(settings)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(" ");
+
+export function describeModel({ architecture, labels, settings, parameters, card }: ModelInfo): string {
+  const { data, dev, history } = card;
+  const rows = {
+    Architecture: `${architecture}, ${grouped(parameters)} trained weights`,
+    Labels: labels.join(", "),
+    Settings: assignments(settings),
+    "Trained on": Object.entries(data)
+      .map(([noun, count]) => `${grouped(count)} ${noun}`)
+      .join(", "),
+    Training: `${history.length} epochs run; preset=${card.preset} seed=${card.seed} ${assignments(card.recipe)}`,
+    "Dev scores": dev
+      ? `precision ${percent(dev.precision)}, recall ${percent(dev.recall)}, F1 ${percent(dev.f1)}`
+      : "none",
+  };
+  return Object.entries(rows)
+    .map(([name, value]) => `${name.padEnd(14)}${printable(value)}\n`)
+    .join("");
+}

@@ -1,0 +1,60 @@
+import { SingleBar } from "cli-progress";
+import type { Progress } from "../index.ts";
+
+/** A log file cannot redraw a bar, so it gets a line this often. */
+const LOG_INTERVAL_MS = 60_000;
+
+function clock(seconds: number): string {
+  const whole = Math.round(seconds);
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  return hours > 0 ? `${hours}h ${minutes}m` : minutes > 0 ? `${minutes}m ${whole % 60}s` : `${whole}s`;
+}
+
+const percent = (share: number): string => (100 * share).toFixed(2);
+
+/** Shows training on standard error: a bar for the epoch under way, and a line for each that ends. */
+export class ProgressView {
+  private readonly bar = new SingleBar({
+    format: "{epoch} {bar} {percentage}%  {status}",
+    barsize: 16,
+    barCompleteChar: "█",
+    barIncompleteChar: "░",
+    clearOnComplete: true,
+    linewrap: true,
+  });
+  private lastLogged = performance.now();
+
+  show(progress: Progress): void {
+    if (progress.kind === "notice") {
+      this.print(progress.message);
+      return;
+    }
+    const { stage, epochs, loss, tokensPerSecond } = progress;
+    const epoch = `${stage === "tagger" ? "" : `${stage} `}epoch ${progress.epoch}/${epochs}`;
+    const pace = `loss ${loss.toFixed(4)}  ${Math.round(tokensPerSecond)} tokens/s`;
+    if (progress.kind === "epoch") {
+      const { dev, best } = progress;
+      const scores =
+        dev && `  dev P ${percent(dev.precision)} R ${percent(dev.recall)} F1 ${percent(dev.f1)}${best ? " *" : ""}`;
+      this.print(`${epoch}  ${pace}  ${clock(progress.seconds)}${scores ?? ""}`);
+      return;
+    }
+    const { step, steps } = progress;
+    const status = `${pace}  ${clock(progress.secondsLeft)} left`;
+    if (!process.stderr.isTTY) {
+      if (performance.now() - this.lastLogged > LOG_INTERVAL_MS)
+        this.print(`${epoch}, step ${step}/${steps}  ${status}`);
+    } else if (this.bar.isActive) this.bar.update(step, { epoch, status });
+    else this.bar.start(steps, step, { epoch, status });
+  }
+
+  print(line: string): void {
+    this.close();
+    process.stderr.write(`${line}\n`);
+    this.lastLogged = performance.now();
+  }
+
+  close(): void {
+    this.bar.stop();
+  }
+}

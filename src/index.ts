@@ -1,0 +1,12 @@
+export { DataError, LaminerError, ModelFileError, type Place, UsageError } from "./errors.ts";
+export type { Evaluation } from "./evaluation/evaluation.ts";
+export type { Counts, Scores } from "./evaluation/score.ts";
+export { type ReadOptions, readCorpus, streamCorpus } from "./formats/read.ts";
+export { type WriteOptions, writeCorpus } from "./formats/write.ts";
+export { evaluate } from "./recognizer/evaluate.ts";
+export { type LoadOptions, load } from "./recognizer/load.ts";
+export type { Entity, ModelInfo, Recognizer, Taggable, TaggedDocument, TagOptions } from "./recognizer/recognizer.ts";
+export { DivergenceError, train } from "./recognizer/train.ts";
+export type { Document, Span, Token } from "./text/document.ts";
+export type { Progress } from "./training/progress.ts";
+export type { TrainOptions } from "./training/train-model.ts";

@@ -1,0 +1,32 @@
+import { DataError } from "../errors.ts";
+import type { Document } from "./document.ts";
+
+const isWithin = ({ start, end }: { start: number; end: number }, text: string): boolean =>
+  Number.isInteger(start) && Number.isInteger(end) && start >= 0 && start < end && end <= text.length;
+
+/** For documents that a program has made; readers have checked their own. `index` names one that has no place. */
+export function checkDocument(document: Document, index: number): void {
+  const fail = (problem: string): never => {
+    throw new DataError(document?.place ? problem : `document ${index + 1}: ${problem}`, document?.place);
+  };
+  if (typeof document?.text !== "string") fail("it has no `text` string.");
+  const { text, spans, sentences = [] } = document;
+
+  let previousEnd = 0;
+  for (const tokens of sentences) {
+    for (const token of tokens) {
+      if (!isWithin(token, text) || token.start < previousEnd) {
+        fail(`token ${token.start}–${token.end} is empty, out of order or outside the text. Fix its offsets.`);
+      }
+      previousEnd = token.end;
+    }
+  }
+
+  if (!Array.isArray(spans)) fail("it has no `spans` list. Give an empty one where there are no entities.");
+  for (const span of spans) {
+    const name = `span ${span.start}–${span.end}`;
+    if (!isWithin(span, text)) fail(`${name} is empty or outside its text of ${text.length} units. Fix its offsets.`);
+    if (text.slice(span.start, span.end).trim() === "") fail(`${name} holds only white space. Fix its offsets.`);
+    if (typeof span.label !== "string" || span.label === "") fail(`${name} has no label. Give it one.`);
+  }
+}

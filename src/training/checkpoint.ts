@@ -1,0 +1,68 @@
+import { z } from "zod";
+import type { Tensor } from "../engine/tensor.ts";
+import { ModelFileError } from "../errors.ts";
+import { epochSchema } from "../models/card.ts";
+import { readArchiveBytes, writeArchive } from "../store/files.ts";
+import { type ArchiveKind, damaged, decodeArchive } from "../store/safetensors.ts";
+
+const CHECKPOINT_FILE: ArchiveKind = {
+  format: "laminer-checkpoint",
+  version: 1,
+  noun: "checkpoint",
+  remedy: "Train again without --resume.",
+};
+
+const positionSchema = z.object({
+  /** The next step. All three count from 0. */
+  stage: z.int(),
+  epoch: z.int(),
+  batch: z.int(),
+  /** Sums over this epoch so far. */
+  loss: z.number(),
+  tokens: z.number(),
+  /** This stage's best epoch so far. */
+  best: epochSchema.optional(),
+  history: z.array(epochSchema),
+});
+
+/** With the arrays, this is all that a run has to remember: randomness is keyed by position. */
+export type Position = z.infer<typeof positionSchema>;
+
+/** What must be the same for a run to continue another, by the name that a message gives it. */
+export type Fingerprint = Record<string, string>;
+
+export class Checkpoint {
+  constructor(
+    private readonly path: string,
+    private readonly fingerprint: Fingerprint,
+  ) {}
+
+  save(position: Position, arrays: ReadonlyMap<string, Tensor>): Promise<void> {
+    const metadata = { position: JSON.stringify(position), fingerprint: JSON.stringify(this.fingerprint) };
+    const tensors = new Map(
+      [...arrays].map(([name, { rows, cols, floats }]) => [name, { shape: [rows, cols], values: floats }]),
+    );
+    return writeArchive(this.path, { metadata, tensors }, CHECKPOINT_FILE);
+  }
+
+  /** Fills `arrays`. */
+  async restore(arrays: ReadonlyMap<string, Tensor>): Promise<Position> {
+    const bytes = await readArchiveBytes(this.path, CHECKPOINT_FILE);
+    const { metadata, tensors } = decodeArchive(bytes, this.path, CHECKPOINT_FILE);
+    const saved: Fingerprint = JSON.parse(metadata.fingerprint);
+    const changed = Object.keys(this.fingerprint).filter((key) => saved[key] !== this.fingerprint[key]);
+    if (changed.length > 0) {
+      throw new ModelFileError(
+        `${this.path}: this checkpoint is of another run, which differs in: ${changed.join(", ")}. ` +
+          "Repeat that run's command with --resume, or leave --resume out to start afresh.",
+      );
+    }
+    for (const [name, { floats }] of arrays) {
+      const values = tensors.get(name)?.values;
+      if (values?.length !== floats.length)
+        throw damaged(this.path, CHECKPOINT_FILE, `${name} is missing or misshapen`);
+      floats.set(values);
+    }
+    return positionSchema.parse(JSON.parse(metadata.position));
+  }
+}

@@ -1,0 +1,114 @@
+import { Random } from "../engine/random.ts";
+import { DataError } from "../errors.ts";
+import type { Document, Sentence } from "../text/document.ts";
+import { type Habit, learnHabit } from "../text/habit.ts";
+import { goldSentences } from "../text/sentences.ts";
+import { checkDocument } from "../text/validate.ts";
+import { type Notify, plural } from "./progress.ts";
+
+export interface TrainingCorpus {
+  habit: Habit;
+  documents: Document[];
+  sentences: Sentence[];
+  dev: Document[];
+  /** False where the dev set is too small to tell epochs apart. */
+  devChooses: boolean;
+}
+
+/** Longer sentences are cut where no entity is, which bounds a step's memory. */
+const MAX_SENTENCE_TOKENS = 400;
+const HELD_OUT_SHARE = 0.1;
+/** More would cost time and training data, and choose no better. */
+const MAX_HELD_OUT_SENTENCES = 3000;
+const MIN_ENTITIES_TO_CHOOSE = 50;
+
+export const countEntities = (items: readonly (Document | Sentence)[]): number =>
+  items.reduce((sum, { spans }) => sum + spans.length, 0);
+export const countTokens = (sentences: readonly Sentence[]): number =>
+  sentences.reduce((sum, { words }) => sum + words.length, 0);
+
+function annotatedOnly(documents: readonly Document[], role: string, notify: Notify): Document[] {
+  for (const [index, document] of documents.entries()) checkDocument(document, index);
+  const annotated = documents.filter((document) => document.annotated !== false);
+  if (countEntities(annotated) === 0) {
+    const file = documents[0]?.place?.file;
+    throw new DataError(
+      `the ${role} data has no entities (${plural(documents.length, "document")} read). ` +
+        "Check that it is annotated, and see with `laminer inspect` how it is read; --from names its format.",
+      file !== undefined && file === documents.at(-1)?.place?.file ? { file } : undefined,
+    );
+  }
+  const untouched = documents.length - annotated.length;
+  if (untouched > 0) notify(`Left out of the ${role} data, as not yet annotated: ${plural(untouched, "document")}.`);
+  const empty = annotated.filter(({ spans }) => spans.length === 0).length;
+  if (empty > 0) {
+    notify(
+      `In the ${role} data, taken to have no entities: ${plural(empty, "document")} with no span. ` +
+        "If nobody has annotated those yet, pass --skip-empty.",
+    );
+  }
+  return annotated;
+}
+
+function asDocument({ text, place }: Document, { tokens, spans }: Sentence): Document {
+  const origin = tokens[0].start;
+  const moved = tokens.map((token) => ({ ...token, start: token.start - origin, end: token.end - origin }));
+  return {
+    text: text.slice(origin, tokens[tokens.length - 1].end),
+    spans: spans.map(({ start, end, label }) => ({ start: moved[start].start, end: moved[end - 1].end, label })),
+    sentences: [moved],
+    place,
+  };
+}
+
+/** Sets a tenth aside, but never a label's last examples. With under ten documents, it goes by sentences. */
+function holdOut(documents: readonly Document[], habit: Habit, seed: number, notify: Notify): [Document[], Document[]] {
+  const sentencesOf = (document: Document): Sentence[] => goldSentences(document, habit, MAX_SENTENCE_TOKENS);
+  const whole = documents.length * HELD_OUT_SHARE >= 1;
+  const units = whole ? documents : documents.flatMap((each) => sentencesOf(each).map((one) => asDocument(each, one)));
+  const labelsOf = ({ spans }: Document): string[] => [...new Set(spans.map(({ label }) => label))];
+  const holders = new Map<string, number>();
+  const addHolders = (labels: string[], change: number): void => {
+    for (const label of labels) holders.set(label, (holders.get(label) ?? 0) + change);
+  };
+  addHolders(units.flatMap(labelsOf), 1);
+
+  const held = new Set<number>();
+  let sentences = 0;
+  for (const index of new Random(seed, "hold out").shuffled(units.keys())) {
+    if (held.size + 1 > units.length * HELD_OUT_SHARE || sentences >= MAX_HELD_OUT_SENTENCES) break;
+    const labels = labelsOf(units[index]);
+    if (labels.some((label) => holders.get(label) === 1)) continue;
+    addHolders(labels, -1);
+    held.add(index);
+    sentences += sentencesOf(units[index]).length;
+  }
+  const dev = units.filter((_, index) => held.has(index));
+  if (countEntities(dev) === 0) {
+    notify("There is too little data to hold out a dev set, so all of it is trained on.");
+    return [[...documents], []];
+  }
+  notify(
+    `No --dev given: held out ${dev.length} of ${plural(units.length, whole ? "document" : "sentence")} as the dev set. ` +
+      "Pass --dev none to train on everything.",
+  );
+  return [units.filter((_, index) => !held.has(index)), dev];
+}
+
+export function prepareCorpus(
+  given: readonly Document[],
+  givenDev: readonly Document[] | "none" | undefined,
+  seed: number,
+  notify: Notify,
+): TrainingCorpus {
+  const annotated = annotatedOnly(given, "training", notify);
+  const habit = learnHabit(annotated);
+  const [documents, dev] =
+    givenDev === undefined
+      ? holdOut(annotated, habit, seed, notify)
+      : [annotated, givenDev === "none" ? [] : annotatedOnly(givenDev, "dev", notify)];
+  const devChooses = countEntities(dev) >= (givenDev === undefined ? MIN_ENTITIES_TO_CHOOSE : 1);
+  if (dev.length > 0 && !devChooses) notify("That is too few entities to choose an epoch by, so the last one is kept.");
+  const sentences = documents.flatMap((document) => goldSentences(document, habit, MAX_SENTENCE_TOKENS));
+  return { habit, documents, sentences, dev, devChooses };
+}

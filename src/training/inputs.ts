@@ -1,0 +1,65 @@
+// Which optional inputs a new model gets: lemmas, POS tags and pretrained vectors.
+import type { FeatureSettings } from "../embeddings/feature.ts";
+import { readVectors } from "../embeddings/vector-file.ts";
+import { lookupForms, vectorTensors } from "../embeddings/vectors.ts";
+import { DataError } from "../errors.ts";
+import type { Recipe } from "../models/architecture.ts";
+import { lacks, TOKEN_INPUTS } from "../models/model.ts";
+import { MAX_ARCHIVE_BYTES } from "../store/files.ts";
+import type { StoredTensor } from "../store/safetensors.ts";
+import type { Document, Sentence } from "../text/document.ts";
+import { type Notify, plural } from "./progress.ts";
+
+/** Turns off what the preset would use but the corpus lacks. What the user asked for by name is an error instead. */
+export function availableInputs(
+  settings: FeatureSettings,
+  overrides: Partial<FeatureSettings>,
+  documents: readonly Document[],
+  notify: Notify,
+): FeatureSettings {
+  const result = { ...settings };
+  for (const { setting, field, noun } of TOKEN_INPUTS.filter((input) => settings[input.setting])) {
+    const lacking = documents.filter((document) => lacks(document, field));
+    if (lacking.length === 0) {
+      notify(`The model will need ${noun} in what it tags. To tag raw text, train with --set ${setting}=false.`);
+      continue;
+    }
+    if (overrides[setting]) {
+      throw new DataError(`there are no ${noun} here. Add them, or leave out --set ${setting}=true.`, lacking[0].place);
+    }
+    if (lacking.length < documents.length)
+      notify(`Not using ${noun}: missing from ${plural(lacking.length, "document")}.`);
+    result[setting] = false;
+  }
+  return result;
+}
+
+/** Keeps the vectors of the training words and of the `vectorWords` commonest others. */
+export async function loadVectors(
+  path: string,
+  sentences: readonly Sentence[],
+  { vectorWords }: Recipe,
+  { signal, notify }: { signal?: AbortSignal; notify: Notify },
+): Promise<Map<string, StoredTensor>> {
+  const tokens = sentences.flatMap(({ words }) => words);
+  const wanted = new Set([...new Set(tokens)].flatMap(lookupForms));
+  let others = 0;
+  const keep = (word: string): boolean => vectorWords === "all" || wanted.has(word) || others++ < vectorWords;
+  const vectors = await readVectors(path, { keep, signal, onWarning: notify });
+  if (vectors.values.byteLength > 0.9 * MAX_ARCHIVE_BYTES) {
+    throw new DataError("these vectors do not fit a model file, which is at most 4 GB. Lower --set vectorWords.", {
+      file: path,
+    });
+  }
+
+  const present = new Set(vectors.words.filter((word) => wanted.has(word)));
+  const covered = tokens.filter((token) => lookupForms(token).some((form) => present.has(form))).length;
+  if (covered === 0) {
+    throw new DataError("none of the training words has a vector here. Is it for another language?", { file: path });
+  }
+  notify(
+    `Kept ${plural(vectors.words.length, "vector")} of size ${vectors.size}, ` +
+      `which cover ${((100 * covered) / tokens.length).toFixed(1)}% of the training tokens.`,
+  );
+  return new Map(vectorTensors(vectors));
+}

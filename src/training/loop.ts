@@ -1,0 +1,166 @@
+import { Adam } from "../engine/adam.ts";
+import { breathe } from "../engine/breathe.ts";
+import { Graph } from "../engine/graph.ts";
+import type { Parameter } from "../engine/parameter.ts";
+import { Random } from "../engine/random.ts";
+import type { Tensor } from "../engine/tensor.ts";
+import type { Recipe, Stage } from "../models/architecture.ts";
+import type { EpochRecord } from "../models/card.ts";
+import type { Model } from "../models/model.ts";
+import type { Sentence } from "../text/document.ts";
+import type { Checkpoint, Position } from "./checkpoint.ts";
+import { countTokens } from "./corpus.ts";
+import type { DevSet } from "./dev-set.ts";
+import type { Progress } from "./progress.ts";
+import { batchesOf, learningRateAt } from "./schedule.ts";
+
+export interface Run {
+  model: Model;
+  sentences: readonly Sentence[];
+  dev?: DevSet;
+  recipe: Recipe;
+  seed: number;
+  checkpoint?: Checkpoint;
+  signal?: AbortSignal;
+  report(progress: Progress): void;
+}
+
+/** The loss or the weights stopped being finite. If an epoch of the last stage had ended, the model is its best. */
+export class Divergence extends Error {
+  constructor(
+    message: string,
+    readonly goodModel: Model | undefined,
+  ) {
+    super(message);
+  }
+}
+
+const START_OF_EPOCH = { batch: 0, loss: 0, tokens: 0 };
+
+export class TrainingLoop {
+  private position: Position = { stage: 0, epoch: 0, ...START_OF_EPOCH, history: [] };
+  private readonly optimizer: Adam;
+  private readonly bestWeights = new Map<Parameter, Tensor>();
+  /** What a checkpoint holds. */
+  private readonly arrays = new Map<string, Tensor>();
+  private readonly epochTokens: number;
+
+  constructor(private readonly run: Run) {
+    const { arena, materials } = run.model;
+    this.epochTokens = countTokens(run.sentences);
+    this.optimizer = new Adam(arena, materials.parameters.values(), { beta1: 0.9, beta2: run.recipe.beta2 });
+    for (const [name, parameter] of materials.parameters) {
+      const best = arena.backend.allocate(parameter.value.rows, parameter.value.cols);
+      this.bestWeights.set(parameter, best);
+      const tensors = { weights: parameter.value, best, ...this.optimizer.moments.get(parameter) };
+      for (const [role, tensor] of Object.entries(tensors)) this.arrays.set(`${role}/${name}`, tensor);
+    }
+  }
+
+  async resume(checkpoint: Checkpoint): Promise<Position> {
+    this.position = await checkpoint.restore(this.arrays);
+    return this.position;
+  }
+
+  /** Leaves the model with its best weights. On an abort it saves a checkpoint first. */
+  async train(): Promise<void> {
+    const { model, checkpoint, signal } = this.run;
+    try {
+      for (const stage of model.network.stages.slice(this.position.stage)) {
+        while (!this.stageIsOver()) {
+          await this.trainEpoch(stage);
+          await checkpoint?.save(this.position, this.arrays);
+        }
+        this.keepBest();
+        this.optimizer.reset();
+        this.position = { stage: this.position.stage + 1, epoch: 0, ...START_OF_EPOCH, history: this.position.history };
+      }
+    } catch (error) {
+      if (signal?.aborted && error === signal.reason) await checkpoint?.save(this.position, this.arrays);
+      throw error;
+    }
+  }
+
+  private stageIsOver(): boolean {
+    const { epochs, patience } = this.run.recipe;
+    const { epoch, best } = this.position;
+    return epoch >= epochs || (patience > 0 && best !== undefined && epoch - best.epoch >= patience);
+  }
+
+  private async trainEpoch(stage: Stage): Promise<void> {
+    const { position, run } = this;
+    const batches = batchesOf(run.sentences, run.recipe.batch, new Random(run.seed, stage.name, position.epoch));
+    const [began, tokensBefore] = [performance.now(), position.tokens];
+    const seconds = (): number => (performance.now() - began) / 1000;
+    let status = this.status(stage, 0);
+    while (position.batch < batches.length) {
+      await breathe(run.signal);
+      this.step(stage, batches[position.batch], batches.length);
+      status = this.status(stage, (position.tokens - tokensBefore) / seconds());
+      const tokensLeft = (run.recipe.epochs - position.epoch) * this.epochTokens - position.tokens;
+      const secondsLeft = tokensLeft / status.tokensPerSecond;
+      run.report({ kind: "step", ...status, step: position.batch, steps: batches.length, secondsLeft });
+    }
+    if (![...this.bestWeights.keys()].every(({ value }) => value.floats.every(Number.isFinite))) this.diverge();
+
+    const dev = await run.dev?.score(run.signal);
+    const record: EpochRecord = { stage: stage.name, epoch: status.epoch, loss: status.loss };
+    if (dev) record.dev = { precision: dev.precision, recall: dev.recall, f1: dev.f1 };
+    const best = !dev || !run.dev?.chooses || dev.f1 >= (position.best?.dev?.f1 ?? 0);
+    if (best) for (const [{ value }, copy] of this.bestWeights) copy.floats.set(value.floats);
+    this.position = {
+      ...position,
+      ...START_OF_EPOCH,
+      epoch: status.epoch,
+      best: best ? record : position.best,
+      history: [...position.history, record],
+    };
+    run.report({ kind: "epoch", ...status, seconds: seconds(), dev, best });
+  }
+
+  private status(stage: Stage, tokensPerSecond: number) {
+    const { epoch, loss, tokens } = this.position;
+    return {
+      stage: stage.name,
+      epoch: epoch + 1,
+      epochs: this.run.recipe.epochs,
+      loss: loss / tokens,
+      tokensPerSecond,
+    };
+  }
+
+  private step(stage: Stage, batch: readonly Sentence[], batchesPerEpoch: number): void {
+    const { position } = this;
+    const { model, recipe, seed } = this.run;
+    const step = position.epoch * batchesPerEpoch + position.batch + 1;
+    model.arena.borrow(() => {
+      const graph = new Graph(model.arena, new Random(seed, stage.name, "step", step));
+      const loss = stage.loss(graph, batch);
+      if (!Number.isFinite(loss)) this.diverge();
+      graph.backward();
+      // Scaled by the mean batch, not this one, so that a token counts the same in a batch of short sentences.
+      const gradientScale = batchesPerEpoch / this.epochTokens;
+      this.optimizer.update(step, learningRateAt({ ...position, batchesPerEpoch }, recipe), gradientScale);
+      position.loss += loss;
+    });
+    position.tokens += countTokens(batch);
+    position.batch++;
+  }
+
+  private keepBest(): void {
+    for (const [parameter, best] of this.bestWeights) parameter.assign(best.floats);
+    const { history, best } = this.position;
+    Object.assign(this.run.model.description.card, { history, dev: best?.dev });
+  }
+
+  private diverge(): never {
+    const { model } = this.run;
+    const { stage, epoch, best } = this.position;
+    const usable = best !== undefined && stage === model.network.stages.length - 1;
+    if (usable) this.keepBest();
+    throw new Divergence(
+      `Training diverged in epoch ${epoch + 1}: the loss is not finite. Train again with a lower --set learningRate.`,
+      usable ? model : undefined,
+    );
+  }
+}

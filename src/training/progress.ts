@@ -1,0 +1,22 @@
+import type { Scores } from "../evaluation/score.ts";
+
+interface EpochProgress {
+  stage: string;
+  /** Counts from 1. */
+  epoch: number;
+  epochs: number;
+  /** For each token, over this epoch so far. */
+  loss: number;
+  tokensPerSecond: number;
+}
+
+/** What `train` reports as it goes. Later releases may add kinds and fields. */
+export type Progress =
+  | { kind: "notice"; message: string }
+  | ({ kind: "step"; step: number; steps: number; secondsLeft: number } & EpochProgress)
+  | ({ kind: "epoch"; seconds: number; dev?: Scores; best: boolean } & EpochProgress);
+
+export type Notify = (message: string) => void;
+
+export const plural = (count: number, noun: string): string =>
+  `${count.toLocaleString("en-US")} ${count === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;

@@ -1,0 +1,75 @@
+import { z } from "zod";
+import type { FeatureSettings } from "../embeddings/feature.ts";
+import { UsageError } from "../errors.ts";
+import { type CorpusSize, PRESETS, type Preset, type Recipe, recipeSettings } from "../models/architecture.ts";
+import {
+  ARCHITECTURE_NAMES,
+  ARCHITECTURES,
+  type ArchitectureName,
+  DEFAULT_ARCHITECTURE,
+} from "../models/architectures.ts";
+
+export interface Choices {
+  /** Default: "seq2seq". */
+  arch?: ArchitectureName;
+  /** "paper" follows the architecture's paper. Default: "default". */
+  preset?: Preset;
+  /** Run exactly this many epochs of each stage, with no early stop and the schedule scaled to fit. */
+  epochs?: number;
+  /** Default: 1. */
+  seed?: number;
+  /** Changes to the preset. docs/training.md lists the keys. */
+  settings?: Readonly<Record<string, unknown>>;
+}
+
+export interface CheckedChoices {
+  architecture: ArchitectureName;
+  preset: Preset;
+  seed: number;
+  overrides: Partial<FeatureSettings & Recipe>;
+}
+
+/** So that word-size, word_size and wordSize are one key. */
+const plainKey = (key: string): string => key.replaceAll(/[-_]/g, "").toLowerCase();
+
+function oneOf<T extends string>(noun: string, value: string, known: readonly T[]): T {
+  const match = known.find((name) => plainKey(name) === plainKey(String(value)));
+  if (match === undefined) throw new UsageError(`There is no ${noun} "${value}". Choose from: ${known.join(", ")}.`);
+  return match;
+}
+
+function checked(key: string, schema: z.ZodType, value: unknown): unknown {
+  const { error, data } = schema.safeParse(value);
+  if (!error) return data;
+  const reason = error.issues[0].message.replace(/^[^:]*: /, "");
+  throw new UsageError(`${key} cannot be ${JSON.stringify(value)}: ${reason}.`);
+}
+
+/** Needs no data, so a mistake is found before any is read. */
+export function checkChoices(choices: Choices): CheckedChoices {
+  const architecture = oneOf("architecture", choices.arch ?? DEFAULT_ARCHITECTURE, ARCHITECTURE_NAMES);
+  const schemas: Record<string, z.ZodType> = { ...ARCHITECTURES[architecture].settings.shape, ...recipeSettings.shape };
+  const given = {
+    ...choices.settings,
+    ...(choices.epochs === undefined ? {} : { epochs: choices.epochs, patience: 0 }),
+  };
+  const overrides = Object.entries(given).map(([typed, value]) => {
+    const key = oneOf(`${architecture} setting`, typed, Object.keys(schemas));
+    return [key, checked(key, schemas[key], value)];
+  });
+  return {
+    architecture,
+    preset: oneOf("preset", choices.preset ?? "default", PRESETS),
+    seed: checked("seed", z.int(), choices.seed ?? 1) as number,
+    overrides: Object.fromEntries(overrides),
+  };
+}
+
+export function resolveSettings(
+  { architecture, preset, overrides }: CheckedChoices,
+  corpus: CorpusSize,
+): { settings: FeatureSettings; recipe: Recipe } {
+  const { presets, settings } = ARCHITECTURES[architecture];
+  const all = { ...presets[preset](corpus), ...overrides };
+  return { settings: settings.parse(all), recipe: recipeSettings.parse(all) };
+}

@@ -1,0 +1,108 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { type BackendOptions, openBackend } from "../engine/open-backend.ts";
+import { UsageError } from "../errors.ts";
+import { Model } from "../models/model.ts";
+import { checkWritable } from "../store/files.ts";
+import { Materials } from "../store/materials.ts";
+import { checksumOf, type StoredTensor } from "../store/safetensors.ts";
+import type { Document } from "../text/document.ts";
+import { compareLabels } from "../text/spans.ts";
+import { Checkpoint } from "./checkpoint.ts";
+import { countEntities, countTokens, prepareCorpus } from "./corpus.ts";
+import { DevSet } from "./dev-set.ts";
+import { availableInputs, loadVectors } from "./inputs.ts";
+import { TrainingLoop } from "./loop.ts";
+import { type Progress, plural } from "./progress.ts";
+import { type CheckedChoices, type Choices, checkChoices, resolveSettings } from "./settings.ts";
+
+export interface TrainOptions extends Choices, BackendOptions {
+  /** Chooses the epoch to keep. Left out, a tenth of the data is held out; "none" trains on everything. */
+  dev?: readonly Document[] | "none";
+  /** A word2vec, GloVe or fastText `.vec` file, gzipped or not. */
+  vectors?: string;
+  /** A file to write after each epoch, and when `signal` aborts. */
+  checkpoint?: string;
+  /** Go on from `checkpoint`, to the same model as an unbroken run. */
+  resume?: boolean;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** All that can be checked without the data. */
+export async function checkTrainOptions(options: TrainOptions): Promise<CheckedChoices> {
+  const { checkpoint, resume, vectors } = options;
+  const choices = checkChoices(options);
+  if (checkpoint !== undefined) await checkWritable(checkpoint);
+  if (resume && (checkpoint === undefined || !existsSync(checkpoint))) {
+    throw new UsageError(
+      `There is no checkpoint to resume${checkpoint ? ` at ${checkpoint}` : ""}. Leave --resume out.`,
+    );
+  }
+  if (vectors !== undefined && !existsSync(vectors)) throw new UsageError(`${vectors}: no such file. Check --vectors.`);
+  return choices;
+}
+
+function digestOf(documents: readonly Document[]): string {
+  const hash = createHash("sha256");
+  for (const { text, spans, sentences } of documents) hash.update(JSON.stringify([text, spans, sentences]));
+  return hash.digest("hex");
+}
+
+export async function trainModel(documents: readonly Document[], options: TrainOptions): Promise<Model> {
+  const { signal, onProgress: report = () => {} } = options;
+  const notify = (message: string): void => report({ kind: "notice", message });
+  const choices = await checkTrainOptions(options);
+  const { architecture, preset, seed } = choices;
+  const backend = await openBackend(options);
+  signal?.throwIfAborted();
+
+  const corpus = prepareCorpus(documents, options.dev, seed, notify);
+  const { sentences } = corpus;
+  const data = {
+    documents: corpus.documents.length,
+    sentences: sentences.length,
+    tokens: countTokens(sentences),
+    entities: countEntities(sentences),
+  };
+  const { recipe, ...resolved } = resolveSettings(choices, data);
+  const settings = availableInputs(resolved.settings, choices.overrides, corpus.documents, notify);
+  const labels = [...new Set(sentences.flatMap(({ spans }) => spans.map(({ label }) => label)))].sort(compareLabels);
+  const frozen =
+    options.vectors === undefined
+      ? new Map<string, StoredTensor>()
+      : await loadVectors(options.vectors, sentences, recipe, { signal, notify });
+
+  const model = new Model(
+    { architecture, settings, labels, tokenizer: corpus.habit, card: { data, preset, seed, recipe, history: [] } },
+    new Materials(backend, { tensors: new Map(frozen), facts: {} }, { corpus: sentences, seed }),
+  );
+  const dev = corpus.dev.length > 0 ? new DevSet(model, corpus.dev, corpus.devChooses) : undefined;
+  const checkpoint =
+    options.checkpoint === undefined
+      ? undefined
+      : new Checkpoint(options.checkpoint, {
+          ...Object.fromEntries(
+            Object.entries({ architecture, seed, ...settings, ...recipe }).map(([key, value]) => [key, String(value)]),
+          ),
+          "training data": digestOf(corpus.documents),
+          "dev data": digestOf(corpus.dev),
+          vectors: checksumOf({ metadata: {}, tensors: frozen }),
+        });
+  const loop = new TrainingLoop({ model, sentences, dev, recipe, seed, checkpoint, signal, report });
+
+  notify(
+    `Training ${architecture} on ${plural(data.sentences, "sentence")}, ${plural(data.tokens, "token")} and ` +
+      `${plural(data.entities, "entity")} with ${plural(labels.length, "label")}; back end: ${backend.description}.`,
+  );
+  if (checkpoint && options.resume) {
+    const { epoch, batch } = await loop.resume(checkpoint);
+    notify(`Resuming after ${plural(epoch, "epoch")} and ${plural(batch, "step")}.`);
+  } else if (options.checkpoint !== undefined && existsSync(options.checkpoint)) {
+    notify(
+      `${options.checkpoint} will be replaced after the first epoch. To go on from it, stop now and pass --resume.`,
+    );
+  }
+  await loop.train();
+  return model;
+}
