@@ -74,10 +74,12 @@ export async function emitDocuments(
   }
 }
 
+const ignore = (): void => {};
+
 /** Waits until each chunk is taken before asking for the next, and stops quietly when the pipe closes. */
 export async function writeStdout(chunks: AsyncIterable<string> | Iterable<string>): Promise<void> {
   // Failures come to the callback below. With no listener, the stream would also throw them.
-  if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => {});
+  if (!process.stdout.listeners("error").includes(ignore)) process.stdout.on("error", ignore);
   for await (const chunk of chunks) {
     const failure = await new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
       process.stdout.write(chunk, done),

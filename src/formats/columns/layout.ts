@@ -38,7 +38,10 @@ function inferRoles(columns: Table, header: readonly string[] | undefined, hasTa
   });
   const last = columns.length - 1;
   if (!header && last > 0 && !roles.includes("tag")) {
-    if (columns[last].includes("O") || (hasTagNames && isNumeric(columns[last]))) roles[last] = "tag";
+    // Bare labels, or numbers, of which 0 is the commonest tag and so comes more than once.
+    const isNumbered =
+      isNumeric(columns[last]) && (hasTagNames || columns[last].filter((cell) => cell === "0").length > 1);
+    if (isNumbered || columns[last].includes("O")) roles[last] = "tag";
   }
   if (roles.includes("word")) return roles;
 

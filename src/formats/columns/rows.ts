@@ -21,6 +21,8 @@ export function parseRows(rows: readonly Row[], { roles, spelling }: Layout): { 
       stray.line,
     );
   }
+  const merged = rows.find(({ cells }) => /[\r\n]/.test(cells[word]) && cells[word].trim() !== "");
+  if (merged) throw new Invalid('this word runs over several lines. A word that is a " is written """".', merged.line);
   const tagsOf = ({ cells, line }: Row, column: number): Tag[] => {
     try {
       return parseTags(cells[column], spelling);

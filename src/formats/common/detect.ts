@@ -88,11 +88,17 @@ function isThreeLine(lines: readonly string[]): boolean {
   });
 }
 
+/** Whether most rows are equally wide and have a tag after the word, or are a tag and a word. */
 function hasTagColumn(rows: readonly string[]): boolean {
-  const table = rows.map((row) => row.trim().split(/[ \t]+/, 30));
-  const tagged = table.filter((cells) => cells.length > 1 && cells.some(isTagLike));
-  // One line with spaces, such as "Take vitamin B-12", is more likely a sentence.
-  if (rows.length === 1) return tagged.length === 1 && rows[0].includes("\t");
-  const widths = new Set(tagged.map((cells) => cells.length));
-  return tagged.length > rows.length / 2 && widths.size <= Math.max(2, tagged.length / 10);
+  // One line with spaces, such as "Take plan B-Z", is more likely a sentence.
+  if (rows.length === 1 && !rows[0].includes("\t")) return false;
+  // Stricter than the reader, since prose has "e-mail" and "B-12".
+  const isTag = (cell: string): boolean => /^(O$|[BIMLEUS][-_]\D)/.test(cell);
+  const rowsOfWidth = new Map<number, number>();
+  for (const row of rows) {
+    const cells = row.trim().split(row.includes("\t") ? /\t+/ : / +/, 30);
+    if (cells.slice(cells.length === 2 ? 0 : 1).some((cell) => isTag(cell.trim())))
+      rowsOfWidth.set(cells.length, (rowsOfWidth.get(cells.length) ?? 0) + 1);
+  }
+  return Math.max(0, ...rowsOfWidth.values()) > rows.length / 2;
 }

@@ -2,7 +2,7 @@ import type { Document } from "../../text/document.ts";
 import { mapOffsets, type OffsetUnit } from "../../text/offsets.ts";
 import type { Draft, DraftSpan, Writing } from "../common/format.ts";
 import { fieldOf, identityOf, type RecordReading, readSpans, roundScore, textFieldOf, withFields } from "./fields.ts";
-import { severalAnnotators } from "./standoff.ts";
+import { severalAnnotators, spanFieldOf } from "./standoff.ts";
 import { asNumber, isObject, type JsonObject, labelOf, listOf, objectOf, offsetOf, stringifyRecord } from "./values.ts";
 
 /** Code points since late 2021, UTF-16 units before. Regions quote their text, which decides. */
@@ -12,11 +12,14 @@ const units: OffsetUnit[] = ["code-points", "utf-16", "code-points-lf"];
 const bookkeeping = ["annotator", "annotation_id", "created_at", "updated_at", "lead_time"];
 
 export function isLabelStudio(record: JsonObject): boolean {
-  const isFull = isObject(record.data) && (typeof record.text !== "string" || "annotations" in record);
-  return isFull || "annotation_id" in record || Object.values(record).some(isRegionList);
+  if (isObject(record.data)) {
+    const hasOwnText = Object.entries(record).some(([key, value]) => key !== "id" && typeof value === "string");
+    if (!hasOwnText || ["annotations", "completions", "predictions"].some((key) => key in record)) return true;
+  }
+  return Object.values(record).some(isRegionList) || ("annotation_id" in record && spanFieldOf(record) === undefined);
 }
 
-function isRegionList(value: unknown): value is unknown[] {
+export function isRegionList(value: unknown): value is unknown[] {
   return Array.isArray(value) && isObject(value[0]) && "start" in value[0] && Array.isArray(value[0].labels);
 }
 

@@ -3,7 +3,7 @@ import type { Draft, Reader, Reading } from "../common/format.ts";
 import { Invalid } from "../common/report.ts";
 import type { Source } from "../common/source.ts";
 import type { RecordReader } from "./fields.ts";
-import { isLabelStudio, readLabelStudio } from "./label-studio.ts";
+import { isLabelStudio, isRegionList, readLabelStudio } from "./label-studio.ts";
 import { splitRecords } from "./split.ts";
 import { readStandoff, severalAnnotators, spanFieldOf } from "./standoff.ts";
 import { readDygie, readSpert, readTagged, tagFieldOf, tokenFieldOf } from "./tokens.ts";
@@ -39,13 +39,11 @@ async function* readRecords(source: Source, reading: Reading, shape: Shape | und
 
 function shapeOf(record: JsonObject, { options }: Reading): Shape {
   const hasText = typeof record[options.textField ?? "text"] === "string";
-  const spans = record.spans;
-  if (hasText && Array.isArray(spans) && !isLabelStudio({ spans })) return "standoff";
+  if (hasText && Array.isArray(record.spans) && !isRegionList(record.spans)) return "standoff";
   if (isLabelStudio(record)) return "label-studio";
+  if (hasText && spanFieldOf(record) !== undefined) return "standoff";
   if (tokenFieldOf(record) !== undefined) {
-    if (tagFieldOf(record, options.layer) !== undefined && !(hasText && spanFieldOf(record))) return "tagged";
-    if (!hasText && "entities" in record) return "spert";
-    if (!hasText || spanFieldOf(record) === undefined) return "tagged";
+    return "entities" in record && tagFieldOf(record, options.layer) === undefined ? "spert" : "tagged";
   }
   return !hasText && Array.isArray(record.sentences) && isStrings(record.sentences[0]) ? "dygie" : "standoff";
 }

@@ -43,14 +43,6 @@ export function readStandoff(record: JsonObject, reading: RecordReading): Draft 
   if (declined) report.count('Took # task(s) answered "reject" or "ignore" as not annotated', place);
   const items = declined ? [] : lastAnnotatorsItems(listOf(record[spanField ?? "spans"], "spans"), reading);
   const spans = readSpans(items, reading, readSpan);
-  const isOurs =
-    spanField === "spans" || (options.from !== "doccano" && items.some((item) => isObject(item) && "start" in item));
-  // Python users write `entities` as spaCy's triples too.
-  const unquotedUnits = isOurs
-    ? ["code-points" as const]
-    : spanField === "entities" && Array.isArray(items[0])
-      ? doccanoUnits.toReversed()
-      : doccanoUnits;
 
   const used = [spanField ?? "spans"];
   if (textField === "text") used.push(textField);
@@ -62,9 +54,16 @@ export function readStandoff(record: JsonObject, reading: RecordReading): Draft 
     spans,
     ...(sentences ? { sentences } : {}),
     annotated: !declined && record.annotated !== false && (spanField !== undefined || record.answer === "accept"),
-    units: spans.some((span) => span.quote !== undefined) ? ["code-points", "utf-16"] : unquotedUnits,
+    units: options.from === "doccano" ? doccanoUnits : unitsOf(spanField, items[0], spans),
     place,
   };
+}
+
+function unitsOf(spanField: string | undefined, firstItem: unknown, spans: readonly DraftSpan[]): OffsetUnit[] {
+  if (spans.some((span) => span.quote !== undefined)) return ["code-points", "utf-16"];
+  // Triples under `entities` are spaCy's way, not doccano's.
+  const isDoccano = isObject(firstItem) ? "start_offset" in firstItem : spanField === "label" || spanField === "labels";
+  return isDoccano ? doccanoUnits : ["code-points"];
 }
 
 /** Prodigy's answers that say the task's spans are not to be learnt. */
@@ -83,7 +82,7 @@ function lastAnnotatorsItems(items: unknown[], { report, place }: RecordReading)
 
 function readSpan(item: unknown): DraftSpan | DraftSpan[] {
   if (Array.isArray(item)) {
-    // doccano 1.5 put the span's id first.
+    // Some exports put the span's id first.
     const [start, end, label] = item.length === 4 && asNumber(item[2]) !== undefined ? item.slice(1) : item;
     return { start: offsetOf(start, "start"), end: offsetOf(end, "end"), label: labelOf(label) };
   }

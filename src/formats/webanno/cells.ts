@@ -19,11 +19,13 @@ export function unescapeCell(cell: string): string {
   return cell.replace(/\\([tn\\[\]|_;*]|-(?=>))/g, (_, code: string) => controls[code] ?? code);
 }
 
-export function parseCell(cell: string | undefined): Annotation[] {
-  if (cell === undefined || cell === "_") return [];
-  return (cell.match(/(?:[^|\\]+|\\.?)+/gs) ?? []).map((item) => {
-    const id = /\[(\d+)\]$/.exec(item);
-    const value = id ? item.slice(0, id.index) : item;
-    return { value: value === "*" ? "" : unescapeCell(value), id: id?.[1] };
-  });
+export function parseCell(cell = "_"): Annotation[] {
+  const items = cell.trim().match(/(?:[^|\\]+|\\.?)+/gs) ?? [];
+  return items
+    .filter((item) => item !== "_")
+    .map((item) => {
+      const id = /\[(\d+)\]$/.exec(item);
+      const value = id ? item.slice(0, id.index) : item;
+      return { value: value === "*" ? "" : unescapeCell(value), id: id?.[1] };
+    });
 }

@@ -1,0 +1,137 @@
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { DataError, UsageError } from "../../src/errors.ts";
+import { writeCorpus } from "../../src/formats/write.ts";
+import { folderWith, jsonLines, read, readPath } from "./helpers.ts";
+
+describe("files", () => {
+  test("a folder is read in order, with subfolders and without configuration", async () => {
+    const folder = folderWith({
+      "b/z.txt": "z",
+      "a.jsonl.gz": gzipSync(jsonLines({ id: "first", text: "a" })),
+      "c.txt": "c",
+      "scan.pdf": "%PDF",
+      ...Object.fromEntries(
+        ["annotation.conf", "README.md", ".stats_cache", "label_config.json", ".git/x"].map((name) => [name, "["]),
+      ),
+    });
+    symlinkSync(folder, join(folder, "b/loop"));
+    const { documents, warnings } = await readPath(folder);
+    expect(documents.map(({ id }) => id)).toEqual(["first", "b/z.txt", "c.txt"]);
+    expect(warnings).toEqual([expect.stringMatching(/^Passed over 1 file .*scan.pdf/)]);
+  });
+
+  test("text is a file a document, exactly, or a line a document", async () => {
+    const text = "One.\r\n\r\n[1] Vitamin B-12\n";
+    expect((await read("a.txt", `\ufeff${text}`)).documents).toMatchObject([{ text, annotated: false }]);
+    const { documents } = await read("a.txt", text, { split: "line" });
+    expect(documents.map((document) => document.text)).toEqual(["One.", "", "[1] Vitamin B-12"]);
+    expect((await read("a.txt", "")).documents).toMatchObject([{ text: "" }]);
+  });
+
+  test.each([
+    "Take vitamin B-12\nand an e-mail\n",
+    "We counted them all:\n1,000 people\n2,5 km\n",
+    "{braces} and <b>tags</b>\n",
+    "Dear Ann, text me\n",
+    "O Romeo\nO Juliet, where art thou\n",
+  ])("prose stays prose: %j", async (text) => {
+    expect((await read("a.txt", text)).documents).toMatchObject([{ text }]);
+  });
+
+  test.each([
+    ["latin1", Buffer.from("x O\n\x93Málaga\x94 B-LOC\n", "latin1"), 2],
+    ["utf-16le", Buffer.from("\ufeffx O\n“Málaga” B-LOC\n", "utf16le"), 1],
+    ["utf-16le", Buffer.from("x O\n“Málaga” B-LOC\n", "utf16le"), 1],
+  ])("%s is refused until --encoding names it", async (encoding, bytes, line) => {
+    await expect(read("a.conll", bytes)).rejects.toThrow(new RegExp(`a.conll:${line}: .*--encoding`));
+    expect((await read("a.conll", bytes, { encoding })).entities).toEqual(["LOC:“Málaga”"]);
+  });
+
+  test.each([
+    [() => readPath(join(folderWith(), "absent")), DataError, /absent: .*no such file/],
+    [() => readPath(folderWith()), DataError, /no files/],
+    [() => read("a.txt.gz", "plain"), DataError, /not a gzip file/],
+    [() => read("a.txt.gz", gzipSync("some text").subarray(0, 15)), DataError, /cut short/],
+    [() => read("a.xyz", "some text"), DataError, /--from/],
+    [() => read("a.txt", "a", { from: "constructor" }), UsageError, /cannot read the format/],
+    [() => read("a.txt", "a", { encoding: "morse" }), UsageError, /--encoding morse/],
+  ])("failure %# is explained", async (run, kind, message) => {
+    const error = await run().catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(kind);
+    expect(error.message).toMatch(message);
+  });
+});
+
+describe("shared rules", () => {
+  const labelled = (options) =>
+    read(
+      "a.jsonl",
+      jsonLines({ text: "a", label: ["G#DNA", "G#RNA", "?", "__proto__"].map((label) => [0, 1, label]) }),
+      options,
+    );
+
+  test.each([
+    [{ keepLabels: ["G#*"] }, ["G#DNA", "G#RNA"]],
+    [{ dropLabels: ["?", "*NA"] }, ["__proto__"]],
+    [{ renameLabels: { "G#*": "*" }, keepLabels: ["DNA", "G#RNA"] }, ["DNA", "RNA"]],
+    [{ renameLabels: { "*": "X", ["__proto__"]: "P" } }, ["P", "X"]],
+  ])("labels follow %j", async (options, labels) => {
+    expect(await labelled(options)).toMatchObject({ entities: labels.map((label) => `${label}:a`), warnings: [] });
+  });
+
+  test("a label that matches nothing gets a warning", async () => {
+    expect((await labelled({ dropLabels: ["dna"] })).warnings).toEqual(['No label in the input matches "dna".']);
+  });
+
+  test("spans are trimmed and count once, and a warning gives the count and first places", async () => {
+    const record = {
+      text: " a  b",
+      label: [
+        [0, 3, "X"],
+        [1, 2, "X"],
+        [2, 4, "X"],
+      ],
+    };
+    const { entities, warnings } = await read("a.jsonl", jsonLines(...Array(5).fill(record)));
+    expect(entities).toEqual(Array(5).fill("X:a"));
+    expect(warnings).toEqual([
+      expect.stringMatching(/^Left out 5 spans of zero length.* \(\S+:1, \S+:2, \S+:3, …\)\.$/),
+    ]);
+  });
+
+  test("--skip-empty leaves out documents with no span, aloud", async () => {
+    const content = jsonLines({ text: "a", label: [] }, { text: "b", label: [[0, 1, "X"]] });
+    const { documents, warnings } = await read("a.jsonl", content, { skipEmpty: true });
+    expect([documents.length, warnings]).toEqual([1, [expect.stringMatching(/^Left out 1 document with no span/)]]);
+  });
+
+  test("messages do not pass control characters to the terminal", async () => {
+    const error = await read("a.ann.jsonl", '{"text": "a", "spans": [{"start": "\\u001b[2J\\u009b"}]}').catch(
+      (thrown) => thrown,
+    );
+    expect(error.message).toContain('"\\u001b[2J\\u009b"');
+  });
+});
+
+describe("writing", () => {
+  const document = { text: "Oslo", spans: [{ start: 0, end: 4, label: "LOC" }] };
+
+  test("the extension chooses the format, and .gz compresses", async () => {
+    const path = join(folderWith(), "a.conll.gz");
+    await writeCorpus([document], path);
+    expect(gunzipSync(readFileSync(path)).toString()).toBe("Oslo\tB-LOC\n\n");
+  });
+
+  test.each([["a.jsonl"], ["a.jsonl.gz"], ["new", "brat"]])("a failure leaves %s as it was", async (name, to) => {
+    const folder = folderWith({ "a.jsonl": "old", "a.jsonl.gz": "old" });
+    const broken = { text: "a", spans: [{ start: 0, end: 9, label: "X" }] };
+    await expect(writeCorpus([document, broken], join(folder, name), { to })).rejects.toThrow(/document 2: span 0–9/);
+    expect(readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"))).toEqual(["old", "old"]);
+  });
+
+  test("a missing folder is explained", () =>
+    expect(writeCorpus([], join(folderWith(), "no/a.jsonl"))).rejects.toThrow(/its folder does not exist/));
+});

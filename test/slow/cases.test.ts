@@ -1,0 +1,39 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { read, readPath, write } from "../formats/helpers.ts";
+
+const folder = fileURLToPath(new URL("../../../shared/cases", import.meta.url));
+const cases = Object.entries(JSON.parse(readFileSync(join(folder, "expected.json"), "utf8"))).map(
+  ([name, expected]) => ({
+    name,
+    path: join(folder, name),
+    ...expected,
+  }),
+);
+
+test.each(cases.filter(({ fails }) => fails))("$name is refused", ({ path, fails }) =>
+  expect(readPath(path)).rejects.toThrow(fails),
+);
+
+test.each(cases.filter(({ fails }) => !fails))("$name gives its entities", async ({ path, entities, warns }) => {
+  const { documents, warnings } = await readPath(path);
+  const records = (await write(documents)).text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const found = records.flatMap(({ text, spans }) =>
+    spans.map(({ start, end, label }) => [label, [...text].slice(start, end).join("")]),
+  );
+  expect(found.sort()).toEqual(entities.toSorted());
+  expect(warnings).toEqual(warns ? [expect.stringContaining(warns)] : []);
+
+  const squeezed = (names) => names.map((name) => name.replace(/\s/g, "")).sort();
+  const columns = await read("a.conll", (await write(documents, { to: "conll" })).text);
+  expect(squeezed(columns.entities)).toEqual(squeezed(entities.map((entity) => entity.join(":"))));
+});
+
+test("latin1.conll is read with --encoding", async () => {
+  expect((await readPath(join(folder, "latin1.conll"), { encoding: "latin1" })).entities).toEqual(["LOC:Málaga"]);
+});
