@@ -95,6 +95,47 @@ static void dropout(const DropoutArguments *args, Part part) {
 }
 
 typedef struct {
+  Matrix out, a, b;
+  double accumulate;
+} PairArguments;
+
+// out[i] += a[i] · b[i]
+static void row_dots(const PairArguments *args, Part part) {
+  FOR_SHARED_ROWS(row, args->a.rows) {
+    const float *a = row_of(args->a, row), *b = row_of(args->b, row);
+    Vec sums = splat(0);
+    FOR_LANES(i, n, args->a.cols) sums += load(a + i, n) * load(b + i, n);
+    *row_of(args->out, row) += sum_lanes(sums);
+  }
+}
+
+// out[i] = a[i] times the one number in b[i]
+static void scale_rows(const PairArguments *args, Part part) {
+  int cols = args->a.cols, accumulate = args->accumulate;
+  FOR_SHARED_ROWS(row, args->a.rows) {
+    float *out = row_of(args->out, row), scale = *row_of(args->b, row);
+    const float *a = row_of(args->a, row);
+    FOR_LANES(i, n, cols) store(out + i, n, load(a + i, n) * scale + (accumulate ? load(out + i, n) : splat(0)));
+  }
+}
+
+INLINE float log_sum_exp(const float *values, int count) {
+  float max = max_of(values, count);
+  Vec sums = splat(0);
+  FOR_LANES(i, n, count) sums += exp_of(load_or(values + i, n, IMPOSSIBLE) - max);
+  return max + scalar_log(sum_lanes(sums));
+}
+
+static void softmax(const MapArguments *args, Part part) {
+  FOR_SHARED_ROWS(row, args->x.rows) {
+    float *out = row_of(args->out, row);
+    const float *x = row_of(args->x, row);
+    float log_total = log_sum_exp(x, args->x.cols);
+    FOR_LANES(i, n, args->x.cols) store(out + i, n, exp_of(load(x + i, n) - log_total));
+  }
+}
+
+typedef struct {
   Matrix losses, d_logits, logits, targets;
 } CrossEntropyArguments;
 
@@ -104,10 +145,7 @@ static void cross_entropy(const CrossEntropyArguments *args, Part part) {
   FOR_SHARED_ROWS(row, args->logits.rows) {
     const float *logits = row_of(args->logits, row);
     int target = args->targets.ints[row];
-    float max = max_of(logits, cols);
-    Vec sums = splat(0);
-    FOR_LANES(i, n, cols) sums += exp_of(load_or(logits + i, n, IMPOSSIBLE) - max);
-    float log_total = max + scalar_log(sum_lanes(sums));
+    float log_total = log_sum_exp(logits, cols);
     *row_of(args->losses, row) = log_total - logits[target];
     if (!args->d_logits.rows) continue;
     float *d_logits = row_of(args->d_logits, row);

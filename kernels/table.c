@@ -2,6 +2,7 @@
 #include "matmul.c"
 #include "adam.c"
 #include "crf.c"
+#include "ranges.c"
 #include "recurrent.c"
 #include "rows.c"
 

@@ -1,5 +1,6 @@
 import { UsageError } from "../errors.ts";
 import type { Materials } from "../store/materials.ts";
+import { affixEmbedding } from "./affixes.ts";
 import { characterEmbedding } from "./characters.ts";
 import { type Feature, type FeatureSettings, forms, lemmas, posTags } from "./feature.ts";
 import { oneHot } from "./one-hot.ts";
@@ -7,7 +8,7 @@ import { frozenVectors } from "./vectors.ts";
 import { wordEmbedding } from "./words.ts";
 
 /** Every feature that the settings ask for, side by side. */
-export function tokenFeatures(materials: Materials, settings: FeatureSettings): Feature {
+export function tokenFeatures(materials: Materials, settings: FeatureSettings & { affixSize: number }): Feature {
   const word = { size: settings.wordSize, dropout: settings.wordDropout };
   const characters = { cell: "gru", size: settings.charSize } as const;
   return joinFeatures([
@@ -15,12 +16,13 @@ export function tokenFeatures(materials: Materials, settings: FeatureSettings): 
     word.size > 0 && settings.lemmas && wordEmbedding(materials, "lemmas", lemmas, word),
     characters.size > 0 && characterEmbedding(materials, "formCharacters", forms, characters),
     characters.size > 0 && settings.lemmas && characterEmbedding(materials, "lemmaCharacters", lemmas, characters),
+    settings.affixSize > 0 && affixEmbedding(materials, "affixes", settings.affixSize),
     settings.pos && oneHot(materials, "pos", posTags),
     frozenVectors(materials),
   ]);
 }
 
-function joinFeatures(candidates: readonly (Feature | false | undefined)[]): Feature {
+export function joinFeatures(candidates: readonly (Feature | false | undefined)[]): Feature {
   const features = candidates.filter((feature): feature is Feature => Boolean(feature));
   if (features.length === 0) {
     throw new UsageError("These settings leave the model nothing to read. Set wordSize or charSize above 0.");

@@ -17,6 +17,11 @@ const KERNEL_NAMES = [
   "crf_forward",
   "crf_backward",
   "crf_viterbi",
+  "ranges",
+  "ranges_backward",
+  "softmax",
+  "row_dots",
+  "scale_rows",
 ] as const;
 
 type KernelName = (typeof KERNEL_NAMES)[number];

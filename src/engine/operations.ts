@@ -59,6 +59,11 @@ export function columns(x: Variable, first: number, count: number): Variable {
   return { value: x.value.sliceColumns(first, count), gradient: x.gradient?.sliceColumns(first, count) };
 }
 
+/** A view of the same values in rows of `cols`. */
+export function reshape(x: Variable, cols: number): Variable {
+  return { value: x.value.reshape(cols), gradient: x.gradient?.reshape(cols) };
+}
+
 /** In training, zeroes a share `rate` of the values and scales the others up. */
 export function dropout(graph: Graph, x: Variable, rate: number): Variable {
   if (!graph.random || rate === 0) return x;
@@ -98,9 +103,22 @@ export function recur(
   });
 }
 
-/** The loss Σᵢ −ln softmax(logits[i])[targets[i]]. */
-export function crossEntropy(graph: Graph, logits: Variable, targets: ArrayLike<number>): number {
-  const losses = graph.arena.tensor(logits.value.rows, 1);
-  rows.crossEntropy(graph.backend, losses, logits.value, graph.indices(targets), logits.gradient);
-  return losses.floats.reduce((sum, loss) => sum + loss, 0);
+/** For small matrices only: it runs in JavaScript. */
+export function sigmoid(graph: Graph, x: Variable): Variable {
+  check(x.value.stride === x.value.cols, "sigmoid");
+  const y = graph.arena.tensor(x.value.rows, x.value.cols);
+  y.floats.set(x.value.floats.map((value) => 1 / (1 + Math.exp(-value))));
+  const { gradient } = x;
+  if (!gradient) return { value: y };
+  return graph.result(y, (dy) => {
+    const [dx, d] = [gradient.floats, dy.floats];
+    for (const [i, value] of y.floats.entries()) dx[i] += d[i] * value * (1 - value);
+  });
+}
+
+/** Each row's softmax, to read at once. It has no gradient. */
+export function probabilities(graph: Graph, logits: Variable): Float32Array {
+  const y = graph.arena.tensor(logits.value.rows, logits.value.cols);
+  rows.softmax(graph.backend, y, logits.value);
+  return y.floats;
 }

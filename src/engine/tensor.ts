@@ -53,6 +53,11 @@ export class Tensor {
     return new Tensor(this.region, this.offset + first, this.rows, count, this.stride);
   }
 
+  reshape(cols: number): Tensor {
+    check(this.stride === this.cols, "only whole rows can be reshaped");
+    return new Tensor(this.region, this.offset, (this.rows * this.cols) / cols, cols);
+  }
+
   hasShape(rows: number, cols: number): boolean {
     return this.rows === rows && this.cols === cols;
   }

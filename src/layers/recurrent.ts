@@ -1,7 +1,8 @@
+import { scaleRows } from "../engine/attention.ts";
 import type { Graph, Variable } from "../engine/graph.ts";
 import type { Sequences } from "../engine/indices.ts";
 import { type Cell, GATE_COUNT } from "../engine/kernels/recurrent.ts";
-import { columns, gather, linear, recur } from "../engine/operations.ts";
+import { columns, gather, linear, lookup, recur } from "../engine/operations.ts";
 import type { Initializer, Parameter, ParameterSource } from "../engine/parameter.ts";
 import { glorot } from "./initializers.ts";
 
@@ -53,16 +54,23 @@ export class Recurrent {
     return linear(graph, inputs, this.inputWeight, this.bias);
   }
 
+  /** Runs over the rows scales[i] · x[picks[i]]. Scaling commutes with the projection, so each x is projected once. */
+  applyScaled(graph: Graph, x: Variable, picks: readonly number[], scales: Variable, sequences: Sequences): Variable {
+    const scaled = scaleRows(graph, gather(graph, [linear(graph, [x], this.inputWeight), picks]), scales);
+    const bias = lookup(graph, this.bias, [0]);
+    return this.run(graph, gather(graph, [scaled, [...picks.keys()]], [bias, picks.map(() => 0)]), sequences);
+  }
+
   run(graph: Graph, projected: Variable, sequences: Sequences): Variable {
     return recur(graph, this.shape.cell, projected, this.recurrentWeights, sequences);
   }
 
-  /** Each direction's last state, with a row for each sequence in `which`. */
+  /** Each direction's last state, with a row for each sequence in `which`, and zeros for −1. */
   finalStates(graph: Graph, states: Variable, sequences: Sequences, which: readonly number[]): Variable[] {
     const { units } = this.shape;
     const { starts, lengths } = sequences;
     return this.recurrentWeights.map((_, direction) => {
-      const rows = which.map((sequence) => starts[sequence] + (direction === 0 ? lengths[sequence] - 1 : 0));
+      const rows = which.map((i) => (i < 0 ? -1 : starts[i] + (direction === 0 ? lengths[i] - 1 : 0)));
       return gather(graph, [columns(states, direction * units, units), rows]);
     });
   }

@@ -10,6 +10,8 @@ export type Predict = (graph: Graph, batch: readonly Sentence[]) => Span[][];
 /** One round of training, with its own epochs. Only what its loss reaches is updated. */
 export interface Stage {
   readonly name: string;
+  /** Its epochs are judged by `detect`, not `predict`. */
+  readonly detects?: boolean;
   /** Summed over the batch. In training it leaves its gradient for `graph.backward`. */
   loss(graph: Graph, batch: readonly Sentence[]): number;
 }
@@ -17,6 +19,25 @@ export interface Stage {
 export interface Network {
   readonly stages: readonly Stage[];
   readonly predict: Predict;
+  /** Where entities are, whatever their labels, if a detector proposes them first. */
+  readonly detect?: Predict;
+  /** The most tokens that an entity can have, if there is a limit. */
+  readonly maxLength?: number;
+  /** Settles thresholds and the like after training. */
+  fit?(dev: DevData): Promise<void>;
+}
+
+export interface Outcome {
+  probability: number;
+  right: boolean;
+}
+
+/** What a network may do with the dev set. */
+export interface DevData {
+  /** Spans in tokens, for each of its sentences. */
+  run(predict: Predict): Promise<Span[][]>;
+  /** The F1 of such spans, and whether each is right. */
+  judge(found: readonly (readonly Span[])[]): { f1: number; outcomes: Outcome[] };
 }
 
 export const PRESETS = ["default", "paper"] as const;
@@ -28,21 +49,27 @@ export const recipeSettings = z.object({
   patience: z.int().min(0),
   batch: z.int().min(1).max(4096),
   learningRate: z.number().positive(),
-  schedule: z.enum(["linear", "step"]),
+  schedule: z.enum(["linear", "step", "exponential"]),
   beta2: z.number().gt(0).lt(1),
   vectorWords: z.union([z.int().min(0), z.literal("all")], "expected a whole number or all"),
 });
 
 export type Recipe = z.infer<typeof recipeSettings>;
 
-export interface CorpusSize {
+export interface CorpusProfile {
   sentences: number;
   tokens: number;
+  /** In tokens, shortest first. */
+  entityLengths: readonly number[];
+  hasVectors: boolean;
 }
+
+type PresetOf<Settings> = (corpus: CorpusProfile) => Settings & Recipe;
 
 export interface Architecture<Settings extends FeatureSettings = FeatureSettings> {
   /** What shapes the network, and is saved with it. */
   readonly settings: z.ZodObject & z.ZodType<Settings>;
-  readonly presets: Record<Preset, (corpus: CorpusSize) => Settings & Recipe>;
+  /** Only an architecture that has a paper has that preset. */
+  readonly presets: { default: PresetOf<Settings>; paper?: PresetOf<Settings> };
   build(materials: Materials, settings: Settings, labels: readonly string[]): Network;
 }

@@ -1,9 +1,9 @@
-import type { CorpusSize, Recipe } from "./architecture.ts";
+import type { CorpusProfile, Recipe } from "./architecture.ts";
 
 const clamp = (value: number, lowest: number, highest: number): number => Math.min(highest, Math.max(lowest, value));
 
 /** A small corpus gets small batches and many epochs, so that it still gets enough steps. */
-export function defaultRecipe({ sentences }: CorpusSize): Recipe {
+export function defaultRecipe({ sentences }: CorpusProfile): Recipe {
   const batch = sentences < 2000 ? 8 : 16;
   const epochs = clamp(Math.round(1500 / Math.sqrt(sentences)), 4, 60);
   return {

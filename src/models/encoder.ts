@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { type Feature, featureSettings, rateSetting, sizeSetting } from "../embeddings/feature.ts";
+import { type Feature, featureSettings, optionalSizeSetting, rateSetting, sizeSetting } from "../embeddings/feature.ts";
 import { tokenFeatures } from "../embeddings/features.ts";
 import type { Graph, Variable } from "../engine/graph.ts";
 import type { Sequences } from "../engine/indices.ts";
@@ -10,17 +10,39 @@ import type { Sentence } from "../text/document.ts";
 import type { Architecture } from "./architecture.ts";
 import { defaultRecipe } from "./default-recipe.ts";
 
-export const encoderSettings = featureSettings.extend({ hidden: sizeSetting, dropout: rateSetting });
+export const encoderSettings = featureSettings.extend({
+  affixSize: optionalSizeSetting,
+  hidden: sizeSetting,
+  dropout: rateSetting,
+});
 export type EncoderSettings = z.infer<typeof encoderSettings>;
 
 export const encoderPresets: Architecture<EncoderSettings>["presets"] = {
   default: (corpus) => ({
-    ...{ wordSize: 128, wordDropout: 0.2, charSize: 64, lemmas: false, pos: false, hidden: 128, dropout: 0.4 },
+    ...{
+      wordSize: 128,
+      wordDropout: 0.2,
+      charSize: 64,
+      affixSize: 0,
+      lemmas: false,
+      pos: false,
+      hidden: 128,
+      dropout: 0.4,
+    },
     ...defaultRecipe(corpus),
   }),
   // Straková et al. 2019, section 4.2.
   paper: () => ({
-    ...{ wordSize: 256, wordDropout: 0.2, charSize: 128, lemmas: true, pos: true, hidden: 256, dropout: 0.5 },
+    ...{
+      wordSize: 256,
+      wordDropout: 0.2,
+      charSize: 128,
+      affixSize: 0,
+      lemmas: true,
+      pos: true,
+      hidden: 256,
+      dropout: 0.5,
+    },
     ...{ epochs: 18, patience: 0, batch: 8, learningRate: 1e-3, schedule: "step", beta2: 0.98, vectorWords: "all" },
   }),
 };

@@ -6,7 +6,7 @@ import { DataError } from "../errors.ts";
 import type { Materials } from "../store/materials.ts";
 import type { Document, Sentence, Span } from "../text/document.ts";
 import type { Habit } from "../text/habit.ts";
-import type { Network } from "./architecture.ts";
+import type { Network, Predict } from "./architecture.ts";
 import { ARCHITECTURES, type ArchitectureName } from "./architectures.ts";
 import type { Card } from "./card.ts";
 
@@ -59,12 +59,17 @@ export class Model {
     }
   }
 
-  /** Spans in tokens, for each sentence. Sentences of like length run together, and the event loop between them. */
-  async predict(sentences: readonly Sentence[], signal?: AbortSignal): Promise<Span[][]> {
+  /** Spans in tokens, for each sentence. */
+  predict(sentences: readonly Sentence[], signal?: AbortSignal): Promise<Span[][]> {
+    return this.run((graph, batch) => this.network.predict(graph, batch), sentences, signal);
+  }
+
+  /** Sentences of like length run together, and the event loop between them. */
+  async run(predict: Predict, sentences: readonly Sentence[], signal?: AbortSignal): Promise<Span[][]> {
     const found: Span[][] = new Array(sentences.length);
     for (const members of batchesByLength(sentences)) {
       const batch = members.map((index) => sentences[index]);
-      const spans = this.arena.borrow(() => this.network.predict(new Graph(this.arena), batch));
+      const spans = this.arena.borrow(() => predict(new Graph(this.arena), batch));
       for (const [row, index] of members.entries()) found[index] = spans[row];
       await breathe(signal);
     }

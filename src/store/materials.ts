@@ -78,6 +78,11 @@ export class Materials implements ParameterSource {
     return fact.data;
   }
 
+  /** Replaces a fact with what the dev set has shown. */
+  revise(name: string, fact: unknown): void {
+    this.stock.facts[name] = fact;
+  }
+
   /** Everything, with a copy of the parameters as they are now. */
   toStock(): Stock {
     const tensors = new Map(this.stock.tensors);

@@ -1,9 +1,13 @@
 import { type Scores, scoreSpans } from "../evaluation/score.ts";
+import type { DevData } from "../models/architecture.ts";
 import type { Model } from "../models/model.ts";
-import type { Document } from "../text/document.ts";
+import type { Document, Span } from "../text/document.ts";
 import { spansInText, type Window, windowsOf } from "../text/windows.ts";
 
-/** The dev documents, split once as tagging would split them. */
+const keyOf = ({ start, end, label }: Span): string => `${start} ${end} ${label}`;
+const unlabelled = (spans: readonly Span[]): Span[] => spans.map((span) => ({ ...span, label: "" }));
+
+/** Gold documents, split once as tagging would split them. */
 export class DevSet {
   private readonly windows: Window[][];
 
@@ -11,20 +15,45 @@ export class DevSet {
     private readonly model: Model,
     private readonly documents: readonly Document[],
     /** Whether its scores choose the epoch to keep. */
-    readonly chooses: boolean,
+    readonly chooses = true,
   ) {
     for (const document of documents) model.checkInputs(document);
     this.windows = documents.map((document) => [...windowsOf(document, model.description.tokenizer)]);
   }
 
   async score(signal?: AbortSignal): Promise<Scores> {
-    const found = await this.model.predict(this.windows.flat(), signal);
-    let next = 0;
+    return scoreSpans(this.pair(await this.model.predict(this.windows.flat(), signal)));
+  }
+
+  /** Scores boundaries alone. Undefined if the model has no detector. */
+  async scoreDetector(signal?: AbortSignal): Promise<Scores | undefined> {
+    const { detect } = this.model.network;
+    if (!detect) return undefined;
+    const pairs = this.pair(await this.model.run(detect, this.windows.flat(), signal));
     return scoreSpans(
-      this.documents.map(({ spans }, index) => ({
-        gold: spans,
-        predicted: this.windows[index].flatMap((window) => spansInText(window, found[next++])),
-      })),
+      pairs.map(({ gold, predicted }) => ({ gold: unlabelled(gold), predicted: unlabelled(predicted) })),
     );
+  }
+
+  forFitting(signal?: AbortSignal): DevData {
+    return {
+      run: (predict) => this.model.run(predict, this.windows.flat(), signal),
+      judge: (found) => {
+        const pairs = this.pair(found);
+        const outcomes = pairs.flatMap(({ gold, predicted }) => {
+          const keys = new Set(gold.map(keyOf));
+          return predicted.map((span) => ({ probability: span.score ?? 1, right: keys.has(keyOf(span)) }));
+        });
+        return { f1: scoreSpans(pairs).f1, outcomes };
+      },
+    };
+  }
+
+  private pair(found: readonly (readonly Span[])[]): { gold: Span[]; predicted: Span[] }[] {
+    let next = 0;
+    return this.documents.map(({ spans }, index) => ({
+      gold: spans,
+      predicted: this.windows[index].flatMap((window) => spansInText(window, found[next++])),
+    }));
   }
 }

@@ -4,6 +4,7 @@ import { Graph } from "../engine/graph.ts";
 import type { Parameter } from "../engine/parameter.ts";
 import { Random } from "../engine/random.ts";
 import type { Tensor } from "../engine/tensor.ts";
+import type { Scores } from "../evaluation/score.ts";
 import type { Recipe, Stage } from "../models/architecture.ts";
 import type { EpochRecord } from "../models/card.ts";
 import type { Model } from "../models/model.ts";
@@ -37,6 +38,8 @@ export class Divergence extends Error {
 
 const START_OF_EPOCH = { batch: 0, loss: 0, tokens: 0 };
 
+const ratesOf = ({ precision, recall, f1 }: Scores): EpochRecord["dev"] => ({ precision, recall, f1 });
+
 export class TrainingLoop {
   private position: Position = { stage: 0, epoch: 0, ...START_OF_EPOCH, history: [] };
   private readonly optimizer: Adam;
@@ -59,6 +62,7 @@ export class TrainingLoop {
 
   async resume(checkpoint: Checkpoint): Promise<Position> {
     this.position = await checkpoint.restore(this.arrays);
+    this.run.model.description.card.history = this.position.history;
     return this.position;
   }
 
@@ -75,10 +79,18 @@ export class TrainingLoop {
         this.optimizer.reset();
         this.position = { stage: this.position.stage + 1, epoch: 0, ...START_OF_EPOCH, history: this.position.history };
       }
+      await this.fit();
     } catch (error) {
       if (signal?.aborted && error === signal.reason) await checkpoint?.save(this.position, this.arrays);
       throw error;
     }
+  }
+
+  private async fit(): Promise<void> {
+    const { model, dev, signal } = this.run;
+    if (!dev?.chooses || !model.network.fit) return;
+    await model.network.fit(dev.forFitting(signal));
+    model.description.card.dev = ratesOf(await dev.score(signal));
   }
 
   private stageIsOver(): boolean {
@@ -103,9 +115,9 @@ export class TrainingLoop {
     }
     if (![...this.bestWeights.keys()].every(({ value }) => value.floats.every(Number.isFinite))) this.diverge();
 
-    const dev = await run.dev?.score(run.signal);
+    const dev = await (stage.detects ? run.dev?.scoreDetector(run.signal) : run.dev?.score(run.signal));
     const record: EpochRecord = { stage: stage.name, epoch: status.epoch, loss: status.loss };
-    if (dev) record.dev = { precision: dev.precision, recall: dev.recall, f1: dev.f1 };
+    if (dev) record.dev = ratesOf(dev);
     const best = !dev || !run.dev?.chooses || dev.f1 >= (position.best?.dev?.f1 ?? 0);
     if (best) for (const [{ value }, copy] of this.bestWeights) copy.floats.set(value.floats);
     this.position = {

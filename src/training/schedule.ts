@@ -19,6 +19,8 @@ const SCHEDULES: Record<Recipe["schedule"], (moment: Moment, epochs: number) => 
   },
   // Straková et al.: 10 of 18 epochs at the full rate, and the rest at a tenth.
   step: ({ epoch }, epochs) => (epoch < Math.round((10 / 18) * epochs) ? 1 : 0.1),
+  // Xia et al.: 0.9 times the rate after each epoch, of which there are 30 at most.
+  exponential: ({ epoch }, epochs) => 0.9 ** ((30 * epoch) / epochs),
 };
 
 export function learningRateAt(moment: Moment, { schedule, learningRate, epochs }: Recipe): number {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { FeatureSettings } from "../embeddings/feature.ts";
 import { UsageError } from "../errors.ts";
-import { type CorpusSize, PRESETS, type Preset, type Recipe, recipeSettings } from "../models/architecture.ts";
+import { type CorpusProfile, PRESETS, type Preset, type Recipe, recipeSettings } from "../models/architecture.ts";
 import {
   ARCHITECTURE_NAMES,
   ARCHITECTURES,
@@ -57,9 +57,14 @@ export function checkChoices(choices: Choices): CheckedChoices {
     const key = oneOf(`${architecture} setting`, typed, Object.keys(schemas));
     return [key, checked(key, schemas[key], value)];
   });
+  const preset = oneOf("preset", choices.preset ?? "default", PRESETS);
+  if (!ARCHITECTURES[architecture].presets[preset]) {
+    const published = ARCHITECTURE_NAMES.filter((name) => ARCHITECTURES[name].presets[preset]);
+    throw new UsageError(`${architecture} has no preset "${preset}". Add --arch with one of: ${published.join(", ")}.`);
+  }
   return {
     architecture,
-    preset: oneOf("preset", choices.preset ?? "default", PRESETS),
+    preset,
     seed: checked("seed", z.int(), choices.seed ?? 1) as number,
     overrides: Object.fromEntries(overrides),
   };
@@ -67,9 +72,9 @@ export function checkChoices(choices: Choices): CheckedChoices {
 
 export function resolveSettings(
   { architecture, preset, overrides }: CheckedChoices,
-  corpus: CorpusSize,
+  corpus: CorpusProfile,
 ): { settings: FeatureSettings; recipe: Recipe } {
   const { presets, settings } = ARCHITECTURES[architecture];
-  const all = { ...presets[preset](corpus), ...overrides };
+  const all = { ...presets[preset]?.(corpus), ...overrides };
   return { settings: settings.parse(all), recipe: recipeSettings.parse(all) };
 }

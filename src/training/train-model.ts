@@ -65,7 +65,14 @@ export async function trainModel(documents: readonly Document[], options: TrainO
     tokens: countTokens(sentences),
     entities: countEntities(sentences),
   };
-  const { recipe, ...resolved } = resolveSettings(choices, data);
+  const entityLengths = sentences
+    .flatMap(({ spans }) => spans.map(({ start, end }) => end - start))
+    .sort((a, b) => a - b);
+  const { recipe, ...resolved } = resolveSettings(choices, {
+    ...data,
+    entityLengths,
+    hasVectors: options.vectors !== undefined,
+  });
   const settings = availableInputs(resolved.settings, choices.overrides, corpus.documents, notify);
   const labels = [...new Set(sentences.flatMap(({ spans }) => spans.map(({ label }) => label)))].sort(compareLabels);
   const frozen =
@@ -95,6 +102,14 @@ export async function trainModel(documents: readonly Document[], options: TrainO
     `Training ${architecture} on ${plural(data.sentences, "sentence")}, ${plural(data.tokens, "token")} and ` +
       `${plural(data.entities, "entity")} with ${plural(labels.length, "label")}; back end: ${backend.description}.`,
   );
+  const { maxLength = Number.POSITIVE_INFINITY } = model.network;
+  const tooLong = entityLengths.filter((length) => length > maxLength).length;
+  if (tooLong > 0) {
+    notify(
+      `${((100 * tooLong) / data.entities).toFixed(2)}% of the entities (${tooLong}) are longer than ` +
+        `${plural(maxLength, "token")}, and cannot be found. --set maxLength raises that.`,
+    );
+  }
   if (checkpoint && options.resume) {
     const { epoch, batch } = await loop.resume(checkpoint);
     notify(`Resuming after ${plural(epoch, "epoch")} and ${plural(batch, "step")}.`);

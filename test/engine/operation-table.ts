@@ -2,6 +2,7 @@
 // (operations.test.ts), and speed (bench/kernels.ts).
 import type { Graph, Variable } from "../../src/engine/graph.ts";
 import { LabelGraph } from "../../src/engine/kernels/crf.ts";
+import * as losses from "../../src/engine/losses.ts";
 import * as operations from "../../src/engine/operations.ts";
 import type { Parameter } from "../../src/engine/parameter.ts";
 import { Crf } from "../../src/layers/crf.ts";
@@ -83,7 +84,7 @@ function crossEntropy(rows: number, cols: number): Operation {
   return {
     name: `cross-entropy ${rows} × ${cols}`,
     shapes: [[rows, cols]],
-    run: (graph, [logits], use) => operations.crossEntropy(graph, use(logits), targets),
+    run: (graph, [logits], use) => losses.crossEntropy(graph, use(logits), targets),
     oracle: ([logits]) => oracle.crossEntropy(logits, targets),
   };
 }

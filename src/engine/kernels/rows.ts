@@ -27,6 +27,23 @@ export function exponential(backend: Backend, out: Tensor, x: Tensor): void {
   backend.run("exponential", [out, x], sizeOf(x));
 }
 
+export function softmax(backend: Backend, out: Tensor, x: Tensor): void {
+  check(out.hasShape(x.rows, x.cols), "softmax");
+  backend.run("softmax", [out, x], 3 * sizeOf(x));
+}
+
+/** out[i] += a[i] · b[i] */
+export function rowDots(backend: Backend, out: Tensor, a: Tensor, b: Tensor): void {
+  check(out.hasShape(a.rows, 1) && b.hasShape(a.rows, a.cols), "rowDots");
+  backend.run("row_dots", [out, a, b, true], sizeOf(a) / 2);
+}
+
+/** out[i] = x[i] · scales[i] */
+export function scaleRows(backend: Backend, out: Tensor, x: Tensor, scales: Tensor, accumulate = false): void {
+  check(out.hasShape(x.rows, x.cols) && scales.hasShape(x.rows, 1), "scaleRows");
+  backend.run("scale_rows", [out, x, scales, accumulate], sizeOf(x) / 2);
+}
+
 export interface DropoutMask {
   rate: number;
   /** 32 random bits. The same key gives the same mask. */

@@ -1,6 +1,7 @@
 // The seq2seq model of Straková et al. 2019: an LSTM writes each token's tags one by one, and <eow> moves it on.
 import type { Graph, Variable } from "../../engine/graph.ts";
-import { crossEntropy, gather, linear, lookup, recur } from "../../engine/operations.ts";
+import { crossEntropy } from "../../engine/losses.ts";
+import { gather, linear, lookup, recur } from "../../engine/operations.ts";
 import type { Parameter } from "../../engine/parameter.ts";
 import { glorot, uniform } from "../../layers/initializers.ts";
 import { Linear } from "../../layers/linear.ts";

@@ -1,0 +1,96 @@
+import type { Feature } from "../../embeddings/feature.ts";
+import { attentionWeights } from "../../engine/attention.ts";
+import type { Graph, Variable } from "../../engine/graph.ts";
+import { dropout, gather, linear, sigmoid } from "../../engine/operations.ts";
+import type { Parameter } from "../../engine/parameter.ts";
+import { glorot } from "../../layers/initializers.ts";
+import { Linear } from "../../layers/linear.ts";
+import type { Recurrent } from "../../layers/recurrent.ts";
+import type { Materials } from "../../store/materials.ts";
+import { distinct } from "../../store/vocabulary.ts";
+import type { Sentence } from "../../text/document.ts";
+import type { MgnerSettings } from "./settings.ts";
+import { biLstm, frozen, WordProcessor } from "./word-processor.ts";
+
+/** D_h */
+const DENSE_SIZE = 50;
+
+export interface Candidate {
+  /** Its own tokens. */
+  entity: Sentence;
+  /** The rows of the detector's features that lie left and right of it. */
+  context: number[];
+}
+
+/** Section 3.2: gives a candidate a label, or rejects it. */
+export class Classifier {
+  private readonly words: WordProcessor;
+  private readonly entityLstm: Recurrent;
+  private readonly attention: Parameter | undefined;
+  private readonly attentionLstm: Recurrent | undefined;
+  private readonly dense: Linear;
+  private readonly output: Linear;
+
+  constructor(
+    materials: Materials,
+    shared: readonly Feature[],
+    private readonly settings: MgnerSettings,
+    sizes: { context: number; classes: number },
+  ) {
+    this.words = new WordProcessor(materials, "classifier", shared.map(frozen), settings);
+    this.entityLstm = biLstm(materials, "classifier.entity", this.words.size, settings);
+    const { size } = this.entityLstm;
+    if (settings.context === "attention") {
+      this.attention = materials.parameter("classifier.attention", size, sizes.context, glorot(size, sizes.context));
+    }
+    if (settings.context !== "none")
+      this.attentionLstm = biLstm(materials, "classifier.context", sizes.context, settings);
+    this.dense = new Linear(materials, "classifier.dense", size + (this.attentionLstm?.size ?? 0), DENSE_SIZE);
+    this.output = new Linear(materials, "classifier.output", DENSE_SIZE, sizes.classes);
+  }
+
+  /** Equation 8 before its softmax: (candidates, classes). `f` is the detector's sentence features. */
+  logits(graph: Graph, candidates: readonly Candidate[], f: Variable): Variable {
+    const { states, sequences } = this.words.apply(
+      graph,
+      candidates.map(({ entity }) => entity),
+    );
+    const entityStates = this.entityLstm.apply(graph, [states], sequences);
+    const e = this.entityLstm.finalStates(graph, entityStates, sequences, [...candidates.keys()]);
+    const m = this.attentionLstm ? this.context(graph, this.attentionLstm, candidates, f, e) : [];
+    const o = [...m, ...e].map((block) => dropout(graph, block, this.settings.dropout));
+    return this.output.apply(graph, sigmoid(graph, this.dense.apply(graph, ...o)));
+  }
+
+  /** m, which is zero for a candidate that fills its sentence. */
+  private context(
+    graph: Graph,
+    lstm: Recurrent,
+    candidates: readonly Candidate[],
+    f: Variable,
+    e: Variable[],
+  ): Variable[] {
+    const lengths = candidates.map(({ context }) => context.length).filter((length) => length > 0);
+    if (lengths.length === 0) return [{ value: graph.arena.zeros(candidates.length, lstm.size) }];
+    const sequences = graph.sequences(lengths);
+    const { values: rows, picks } = distinct(candidates.flatMap(({ context }) => context));
+    const C = gather(graph, [f, rows]);
+
+    let states: Variable;
+    if (this.attention) {
+      const owners = candidates.flatMap(({ context }, candidate) => context.map(() => candidate));
+      const queries = gather(graph, [linear(graph, e, this.attention), owners]);
+      const a = attentionWeights(graph, gather(graph, [C, picks]), queries, sequences); // (6)
+      states = lstm.applyScaled(graph, C, picks, a, sequences); // (7)
+    } else {
+      states = lstm.run(graph, gather(graph, [lstm.project(graph, [C]), picks]), sequences);
+    }
+    let next = 0;
+    return lstm.finalStates(
+      graph,
+      states,
+      sequences,
+      candidates.map(({ context }) => (context.length > 0 ? next++ : -1)),
+    );
+  }
+}

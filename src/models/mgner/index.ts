@@ -1,0 +1,124 @@
+// MGNER (Xia et al. 2019): a detector proposes spans, and a classifier labels or rejects them.
+import { Graph, type Variable } from "../../engine/graph.ts";
+import { rankingHinge } from "../../engine/losses.ts";
+import { probabilities } from "../../engine/operations.ts";
+import type { Materials } from "../../store/materials.ts";
+import type { Sentence, Span } from "../../text/document.ts";
+import { learnOverlap, overlapSchema } from "../../text/overlap.ts";
+import type { Architecture, Network, Predict } from "../architecture.ts";
+import { type Candidate, Classifier } from "./classifier.ts";
+import { Detector, suppressOverlaps } from "./detector.ts";
+import { type MgnerSettings, mgnerPresets, mgnerSettings } from "./settings.ts";
+import { sharedEmbeddings } from "./word-processor.ts";
+
+/** Δ */
+const MARGIN = 5;
+/** Tokens on each side of a candidate. With no limit, a long sentence would cost its length squared. */
+const CONTEXT_REACH = 50;
+/** Candidates run together until they have this many tokens, context included, which bounds memory. */
+const GROUP_TOKENS = 4096;
+
+type Proposed = Candidate & { sentence: number; span: Span };
+
+class Mgner implements Network {
+  readonly stages = [
+    {
+      name: "detector",
+      detects: true,
+      loss: (graph: Graph, batch: readonly Sentence[]) => this.detector.loss(graph, batch),
+    },
+    { name: "classifier", loss: this.classifierLoss.bind(this) },
+  ];
+  readonly maxLength: number;
+  private readonly detector: Detector;
+  private readonly classifier: Classifier;
+  private readonly isFlat: boolean;
+
+  /** The class after the last label is "not an entity". */
+  constructor(
+    materials: Materials,
+    settings: MgnerSettings,
+    private readonly labels: readonly string[],
+  ) {
+    const shared = sharedEmbeddings(materials, settings);
+    const { nest, cross } = materials.fact("overlap", overlapSchema, learnOverlap);
+    this.isFlat = !nest && !cross;
+    this.maxLength = settings.maxLength;
+    this.detector = new Detector(materials, shared, settings);
+    this.classifier = new Classifier(materials, shared, settings, {
+      context: this.detector.size,
+      classes: labels.length + 1,
+    });
+  }
+
+  private proposals(graph: Graph, batch: readonly Sentence[], f: Variable): Span[][] {
+    const accepted = this.detector.accepted(graph, batch, f);
+    return this.isFlat ? accepted.map(suppressOverlaps) : accepted;
+  }
+
+  readonly detect: Predict = (graph, batch) => this.proposals(graph, batch, this.detector.features(graph, batch));
+
+  /** Equation 9 on the logits, over all that the frozen detector accepts. Each group runs its own backward pass. */
+  private classifierLoss({ arena, random }: Graph, batch: readonly Sentence[]): number {
+    const frozen = new Graph(arena);
+    const f = this.detector.features(frozen, batch);
+    let loss = 0;
+    for (const group of groupsOf(batch, this.detector.accepted(frozen, batch, f))) {
+      const targets = group.map(({ sentence, span }) => {
+        const gold = batch[sentence].spans.find(({ start, end }) => start === span.start && end === span.end);
+        return gold ? this.labels.indexOf(gold.label) : this.labels.length;
+      });
+      arena.borrow(() => {
+        const graph = new Graph(arena, random);
+        loss += rankingHinge(this.classifier.logits(graph, group, f), targets, MARGIN);
+        graph.backward();
+      });
+    }
+    return loss;
+  }
+
+  /** A span's score is the detector's probability times the classifier's. */
+  predict(graph: Graph, batch: readonly Sentence[]): Span[][] {
+    const f = this.detector.features(graph, batch);
+    const classes = this.labels.length + 1;
+    const found = batch.map((): Span[] => []);
+    for (const group of groupsOf(batch, this.proposals(graph, batch, f))) {
+      const table = graph.arena.borrow(() => [...probabilities(graph, this.classifier.logits(graph, group, f))]);
+      for (const [row, { sentence, span }] of group.entries()) {
+        const p = table.slice(row * classes, (row + 1) * classes);
+        const best = Math.max(...p);
+        const label = this.labels[p.indexOf(best)];
+        if (label !== undefined) found[sentence].push({ ...span, label, score: (span.score ?? 1) * Math.min(1, best) });
+      }
+    }
+    return found;
+  }
+}
+
+function* groupsOf(batch: readonly Sentence[], proposals: readonly Span[][]): Iterable<Proposed[]> {
+  let group: Proposed[] = [];
+  let size = 0;
+  let first = 0;
+  for (const [sentence, { words, tokens }] of batch.entries()) {
+    for (const span of proposals[sentence]) {
+      const { start, end } = span;
+      const [from, to] = [Math.max(0, start - CONTEXT_REACH), Math.min(words.length, end + CONTEXT_REACH)];
+      const context: number[] = [];
+      for (let token = from; token < to; token++) if (token < start || token >= end) context.push(first + token);
+      const entity = { words: words.slice(start, end), tokens: tokens.slice(start, end), spans: [] };
+      group.push({ sentence, span, entity, context });
+      size += to - from;
+      if (size < GROUP_TOKENS) continue;
+      yield group;
+      [group, size] = [[], 0];
+    }
+    first += words.length;
+  }
+  if (group.length > 0) yield group;
+}
+
+export const mgner: Architecture<MgnerSettings> = {
+  settings: mgnerSettings,
+  presets: mgnerPresets,
+  build: (materials, settings, labels) => new Mgner(materials, settings, labels),
+};

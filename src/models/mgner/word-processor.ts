@@ -1,0 +1,62 @@
+import { characterEmbedding } from "../../embeddings/characters.ts";
+import { type Feature, forms, lemmas, posTags } from "../../embeddings/feature.ts";
+import { joinFeatures } from "../../embeddings/features.ts";
+import { frozenVectors } from "../../embeddings/vectors.ts";
+import { wordEmbedding } from "../../embeddings/words.ts";
+import { Graph, type Variable } from "../../engine/graph.ts";
+import type { Sequences } from "../../engine/indices.ts";
+import { dropout } from "../../engine/operations.ts";
+import { Recurrent } from "../../layers/recurrent.ts";
+import type { Materials } from "../../store/materials.ts";
+import type { Sentence } from "../../text/document.ts";
+import type { MgnerSettings } from "./settings.ts";
+
+export function biLstm(materials: Materials, name: string, inputs: number, { hidden }: MgnerSettings): Recurrent {
+  return new Recurrent(materials, name, { cell: "lstm", inputs, units: hidden, directions: 2 });
+}
+
+/** [w; p], which the detector learns and the classifier borrows. */
+export function sharedEmbeddings(materials: Materials, settings: MgnerSettings): Feature[] {
+  const word = { size: settings.wordSize, dropout: settings.wordDropout };
+  return [
+    frozenVectors(materials),
+    word.size > 0 && wordEmbedding(materials, "forms", forms, word),
+    word.size > 0 && settings.lemmas && wordEmbedding(materials, "lemmas", lemmas, word),
+    settings.pos && wordEmbedding(materials, "pos", posTags, { size: settings.posSize, dropout: 0 }),
+  ].filter((feature) => feature !== false && feature !== undefined);
+}
+
+/** The same values, word dropout included, on a tape that is thrown away. */
+export function frozen(feature: Feature): Feature {
+  return {
+    size: feature.size,
+    embed: (graph, batch) => feature.embed(new Graph(graph.arena, graph.random), batch).map(({ value }) => ({ value })),
+  };
+}
+
+/** x = [w; p; c] (section 3.1.1), and the word BiLSTM over it (equation 1). */
+export class WordProcessor {
+  readonly size: number;
+  private readonly features: Feature;
+  private readonly lstm: Recurrent;
+
+  constructor(
+    materials: Materials,
+    name: string,
+    shared: readonly Feature[],
+    private readonly settings: MgnerSettings,
+  ) {
+    const size = settings.charSize;
+    const characters = size > 0 && characterEmbedding(materials, `${name}.characters`, forms, { cell: "lstm", size });
+    this.features = joinFeatures([...shared, characters]);
+    this.lstm = biLstm(materials, `${name}.words`, this.features.size, settings);
+    this.size = this.lstm.size;
+  }
+
+  apply(graph: Graph, batch: readonly Sentence[]): { states: Variable; sequences: Sequences } {
+    const rate = this.settings.dropout;
+    const sequences = graph.sequences(batch.map(({ words }) => words.length));
+    const x = this.features.embed(graph, batch).map((block) => dropout(graph, block, rate));
+    return { states: dropout(graph, this.lstm.apply(graph, x, sequences), rate), sequences };
+  }
+}

@@ -1,0 +1,140 @@
+// Classifies every span of a sentence at once, from its two ends, its interior and its length.
+import { z } from "zod";
+import { rateSetting, sizeSetting } from "../../embeddings/feature.ts";
+import type { Graph, Variable } from "../../engine/graph.ts";
+import { crossEntropy } from "../../engine/losses.ts";
+import { probabilities } from "../../engine/operations.ts";
+import type { Parameter } from "../../engine/parameter.ts";
+import { RANGE_BLOCKS, Ranges, rangeFeatures } from "../../engine/ranges.ts";
+import { Linear } from "../../layers/linear.ts";
+import type { Materials } from "../../store/materials.ts";
+import type { Vocabulary } from "../../store/vocabulary.ts";
+import type { Sentence, Span } from "../../text/document.ts";
+import { learnOverlap, type Overlap, overlapSchema } from "../../text/overlap.ts";
+import type { Architecture, CorpusProfile, DevData, Network } from "../architecture.ts";
+import { Encoder, encoderPresets, encoderSettings } from "../encoder.ts";
+import { type Calibration, calibrated, calibrationSchema, fitCalibration } from "./calibration.ts";
+import { bestConsistentSet } from "./consistent-set.ts";
+import { classesOf, NONE, smoothedTargets } from "./targets.ts";
+
+const spanSettings = encoderSettings.extend({
+  spanSize: sizeSetting,
+  maxLength: z.int().min(1).max(400),
+  smoothing: rateSetting,
+});
+type SpanSettings = z.infer<typeof spanSettings>;
+
+const DEFAULT_THRESHOLD = 0.35;
+const THRESHOLDS = [0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6];
+/** Few spans are entities, and starting near that saves the first steps. */
+const NONE_BIAS = 6;
+
+class SpanScorer implements Network {
+  readonly stages = [{ name: "tagger", loss: this.loss.bind(this) }];
+  readonly maxLength: number;
+  private readonly encoder: Encoder;
+  private readonly ends: Linear;
+  private readonly lengths: Parameter;
+  private readonly output: Linear;
+  private readonly classes: Vocabulary;
+  /** Each label, with the columns of the classes that hold it. */
+  private readonly columnsOf: [label: string, columns: number[]][];
+  private readonly overlap: Overlap;
+  private calibration: Calibration;
+
+  constructor(
+    private readonly materials: Materials,
+    private readonly settings: SpanSettings,
+    labels: readonly string[],
+  ) {
+    const { spanSize, maxLength } = settings;
+    this.maxLength = maxLength;
+    this.classes = materials.vocabulary("classes", (corpus) => corpus.flatMap(classesOf).map(({ name }) => name));
+    const members = this.classes.entries.map((name): string[] => JSON.parse(name));
+    this.columnsOf = labels.map((label) => [
+      label,
+      members.flatMap((held, id) => (held.includes(label) ? id + 1 : [])),
+    ]);
+    this.overlap = materials.fact("overlap", overlapSchema, learnOverlap);
+    this.calibration = materials.fact("calibration", calibrationSchema, () => ({
+      threshold: DEFAULT_THRESHOLD,
+      slope: 1,
+      intercept: 0,
+    }));
+    this.encoder = new Encoder(materials, settings);
+    this.ends = new Linear(materials, "ends", this.encoder.size, RANGE_BLOCKS * spanSize);
+    this.lengths = materials.parameter("lengths", maxLength, spanSize);
+    this.output = new Linear(materials, "output", spanSize, this.classes.size + 1, (bias) =>
+      bias.fill(NONE_BIAS, NONE, NONE + 1),
+    );
+  }
+
+  /** (spans, classes + 1) */
+  private logits(graph: Graph, batch: readonly Sentence[]): { logits: Variable; ranges: Ranges } {
+    const { states, sequences } = this.encoder.encode(graph, batch);
+    const ranges = new Ranges(graph.arena, sequences, this.maxLength);
+    const hidden = rangeFeatures(graph, this.ends.apply(graph, states), this.lengths, ranges);
+    return { logits: this.output.apply(graph, hidden), ranges };
+  }
+
+  private loss(graph: Graph, batch: readonly Sentence[]): number {
+    const { logits, ranges } = this.logits(graph, batch);
+    const entities = smoothedTargets(batch, ranges, this.classes, this.settings.smoothing);
+    return crossEntropy(graph, logits, new Int32Array(ranges.count).fill(NONE), entities);
+  }
+
+  /** Each span and label whose raw probability is above `floor`. */
+  private candidates(graph: Graph, batch: readonly Sentence[], floor: number): Span[][] {
+    const { logits, ranges } = this.logits(graph, batch);
+    const table = probabilities(graph, logits);
+    let row = 0;
+    return batch.map(({ words }) => {
+      const found: Span[] = [];
+      for (let start = 0; start < words.length; start++, row++) {
+        for (let length = ranges.longestFrom(row); length > 0; length--) {
+          const offset = ranges.numberOf(row, length) * logits.value.cols;
+          if (1 - table[offset + NONE] <= floor) continue;
+          for (const [label, columns] of this.columnsOf) {
+            const score = columns.reduce((sum, column) => sum + table[offset + column], 0);
+            if (score > floor) found.push({ start, end: start + length, label, score });
+          }
+        }
+      }
+      return found;
+    });
+  }
+
+  predict(graph: Graph, batch: readonly Sentence[]): Span[][] {
+    const { calibration } = this;
+    return this.candidates(graph, batch, calibration.threshold).map((candidates) =>
+      bestConsistentSet(candidates, calibration.threshold, this.overlap).map((span) => ({
+        ...span,
+        score: calibrated(span.score ?? 0, calibration),
+      })),
+    );
+  }
+
+  /** Takes the threshold with the best F1, and then fits the scores of what it lets through. */
+  async fit(dev: DevData): Promise<void> {
+    const candidates = await dev.run((graph, batch) => this.candidates(graph, batch, THRESHOLDS[0]));
+    const trials = THRESHOLDS.map((threshold) => ({
+      threshold,
+      ...dev.judge(candidates.map((spans) => bestConsistentSet(spans, threshold, this.overlap))),
+    }));
+    if (process.env.SHOW)
+      console.error(trials.map((t) => `${t.threshold}:${(100 * t.f1).toFixed(2)}`).join(" "), this.overlap);
+    const { threshold, outcomes } = trials.reduce((best, trial) => (trial.f1 > best.f1 ? trial : best));
+    this.calibration = fitCalibration(outcomes, { ...this.calibration, threshold });
+    this.materials.revise("calibration", this.calibration);
+  }
+}
+
+function preset(corpus: CorpusProfile) {
+  return { ...encoderPresets.default(corpus), spanSize: 128, maxLength: 100, smoothing: 0.1 };
+}
+
+export const span: Architecture<SpanSettings> = {
+  settings: spanSettings,
+  presets: { default: preset },
+  build: (materials, settings, labels) => new SpanScorer(materials, settings, labels),
+};
