@@ -32,6 +32,8 @@ describe("conll", () => {
     ["the tag first", "B-PER Ann / I-PER Lee / O left", ["PER:Ann Lee"]],
     ["the paper's space between tags", "US\tB-ORG U-GPE / Court\tL-ORG", ["ORG:US Court", "GPE:US"]],
     ["a header", "Token\tPOS\tLabel / Ann\tNNP\tB-PER / left\tVBD\tO", ["PER:Ann"]],
+    ["a title above a header", "My best data / word\ttag / Ann\tB-PER / left\tO", ["PER:Ann"]],
+    ["a spreadsheet's quotes", '""""\tB-X / "1,5"\tI-X / "\tI-X / "a"\tI-X', ['X:" 1,5 " "a"']],
     ["tabs and spaces mixed", "Ann\tB-PER / Lee   I-PER / left\t\tO", ["PER:Ann Lee"]],
     ["a chunk column", "Ann NNP I-NP I-PER / left VBD I-VP O", ["PER:Ann"]],
     ["chunks as the only tags", "Ann NNP B-NP / left VBD B-VP", ["NP:Ann", "VP:left"]],
@@ -39,6 +41,15 @@ describe("conll", () => {
     ["a comment as wide as a row", "# note / Ann B-PER / left O", ["PER:Ann"]],
   ])("reads %s", async (_, text, entities) => {
     expect(await conll(text)).toMatchObject({ entities, warnings: [] });
+  });
+
+  test("passes over a title, aloud", async () => {
+    const { documents, warnings } = await read("a.tsv", "My report\t\t\n\t\t\n1\tAnn\tB-PER\n2\tleft\tO\n");
+    expect([documents.map(({ text }) => text), warnings]).toEqual([["Ann left"], [expect.stringContaining("a title")]]);
+  });
+
+  test("a number with a decimal comma does not make the file three-line", async () => {
+    expect((await read("a.txt", rows("Ann B-PER / 1,2 O"))).entities).toEqual(["PER:Ann"]);
   });
 
   test("finds the lemma and the POS in either order", async () => {
@@ -168,6 +179,13 @@ describe("csv", () => {
     const { documents, entities } = await read("a.csv", rows(text));
     expect([documents.length, entities]).toEqual([count, ["PER:Ann", "PER:Bob"]]);
   });
+
+  test("reads tabs with every cell quoted", async () => {
+    expect((await read("a.tsv", '"Ann"\t"B-PER"\n"left"\t"O"\n')).entities).toEqual(["PER:Ann"]);
+  });
+
+  test("refuses a token table with no column of words", () =>
+    expect(read("a.csv", "sentence,pos,tag\n1,NNP,B-PER\n")).rejects.toThrow(/--columns/));
 
   test("refuses a stray quote that swallows rows", async () => {
     const text = 'word,tag\nAnn,B-PER\n",O\nhi,O\n",O\n';

@@ -45,6 +45,13 @@ describe("records", () => {
     expect(warnings).toEqual([expect.stringMatching(/^Left out 1 invalid record \(.*a.jsonl:2\)/)]);
   });
 
+  test("a bad item of an array is skipped alone", async () => {
+    const { documents, warnings } = await read("a.json", JSON.stringify([a, null, [1, [2]], b, 5]), {
+      skipInvalid: true,
+    });
+    expect([documents.length, warnings]).toEqual([2, [expect.stringMatching(/^Left out 3 invalid records/)]]);
+  });
+
   test("an array that is cut short is an error", () =>
     expect(read("a.json", '[{"text": "a"},')).rejects.toThrow(/ends before its array/));
 });

@@ -17,7 +17,7 @@ const chunkTag = /^[BIESLU]-(NP|VP|PP|ADJP|ADVP|SBAR|PRT|CONJP|INTJ|LST|UCP|NC|V
 export function layoutOf(rows: Table, header: readonly string[] | undefined, place: Place, reading: Reading): Layout {
   const { columns: given, tagNames } = reading.options;
   const columns = (header ?? rows[0] ?? [""]).map((_, column) => rows.map((cells) => cells[column] ?? ""));
-  const roles = given ? parseRoles(given) : inferRoles(columns, header, tagNames !== undefined);
+  const roles = given ? parseRoles(given) : inferRoles(columns, header, tagNames !== undefined, place);
   if (!given) {
     skipChunks(roles, columns, place);
     warnOfTwinLayers(roles, columns, place, reading);
@@ -31,7 +31,7 @@ export function holdsTags(cells: readonly string[]): boolean {
   return filled.filter((cell) => isTagLike(cell) || /^[oBI]$/.test(cell)).length > filled.length / 2;
 }
 
-function inferRoles(columns: Table, header: readonly string[] | undefined, hasTagNames: boolean): Role[] {
+function inferRoles(columns: Table, header: readonly string[] | undefined, hasTagNames: boolean, place: Place): Role[] {
   const roles = columns.map((cells, column): Role => {
     const named = header ? roleOf(header[column]) : "_";
     return named === "_" && holdsTags(cells) ? "tag" : named;
@@ -47,6 +47,9 @@ function inferRoles(columns: Table, header: readonly string[] | undefined, hasTa
 
   const free = roles.flatMap((role, column) => (role === "_" ? [column] : []));
   if (free.length > 1 && countsTokens(columns[free[0]])) roles[free.splice(0, 1)[0]] = "index";
+  if (header && free.length === 0) {
+    throw new DataError("no column is named word or token. Say what each column is with --columns.", place);
+  }
   const word = free.find((column) => !isNumeric(columns[column])) ?? free[0] ?? 0;
   roles[word] = "word";
   const rest = free.filter((column) => column > word && !isNumeric(columns[column]) && !header);

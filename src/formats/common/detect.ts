@@ -58,9 +58,8 @@ function formatOfContent(lines: readonly string[], extension: string): ReadForma
   if (isInlineXml(filled, start, extension)) return "xml";
   if (/^\d+(-\d+)?(\t[^\t]*){9}$/.test(rows[0] ?? "") && !isTagLike(rows[0].split("\t")[9])) return "conllu";
   if (isTableHeader(filled[0] ?? "")) return "csv";
-  if (isThreeLine(lines)) return "three-line";
   if (start.startsWith("-DOCSTART-") || hasTagColumn(rows.length > 0 ? rows : filled)) return "conll";
-  return undefined;
+  return isThreeLine(lines) ? "three-line" : undefined;
 }
 
 function isInlineXml(lines: readonly string[], start: string, extension: string): boolean {

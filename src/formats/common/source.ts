@@ -9,7 +9,7 @@ import type { InputFile } from "./files.ts";
 const headLength = 256 * 1024;
 /** How long to wait on a pipe for more than its first line. A piped file arrives sooner; a dialogue never does. */
 const pipePatienceMs = 50;
-const longestRecord = 250_000_000;
+export const longestRecord = 250_000_000;
 export const mostRowsInSentence = 1_000_000;
 
 export interface Line {

@@ -5,7 +5,7 @@ import { DataError } from "../../errors.ts";
 import { isTextColumn, plainName, roleOf } from "../columns/names.ts";
 import type { Row } from "../columns/rows.ts";
 import { printable } from "../common/report.ts";
-import type { Source } from "../common/source.ts";
+import { longestRecord, type Source } from "../common/source.ts";
 
 /** How a table is written, and what its head holds. */
 export interface Table {
@@ -58,7 +58,11 @@ export function isEmpty({ cells }: Row): boolean {
 export async function* readRows(source: Source, options: Options): AsyncGenerator<Row> {
   const locate = rowLocator();
   // A failure in either stream reaches whoever reads the last one.
-  const records = pipeline(Readable.from(source.chunks()), parse(options), () => {});
+  const records = pipeline(
+    Readable.from(source.chunks()),
+    parse({ ...options, max_record_size: longestRecord }),
+    () => {},
+  );
   try {
     for await (const cells of records) yield locate(cells);
   } catch (error) {

@@ -2,6 +2,7 @@ import { DataError } from "../../errors.ts";
 import { holdsTags, layoutOf } from "../columns/layout.ts";
 import { isTextColumn, plainName, roleOf } from "../columns/names.ts";
 import { parseRows, type Row } from "../columns/rows.ts";
+import { isTagLike } from "../columns/tags.ts";
 import type { Draft, Reading } from "../common/format.ts";
 import { quoted } from "../common/report.ts";
 import { mostRowsInSentence, type Source } from "../common/source.ts";
@@ -66,7 +67,11 @@ async function* readTokens(source: Source, table: Table, reading: Reading): Asyn
     if (inDocument !== documentName || inSentence !== sentenceName || restarts)
       yield* finish(inDocument !== documentName);
     [sentenceName, documentName] = [inSentence, inDocument];
-    if (row.cells[wordColumn] === "") reading.report.count("Found no word in # row(s)", source.at(row.line));
+    if (row.cells[wordColumn] === "") {
+      // Often a word such as NA that a data frame took for a missing value. Its tag keeps its span whole.
+      reading.report.count("Found no word in # row(s)", source.at(row.line));
+      if (!row.cells.some(isTagLike)) continue;
+    }
     if (rows.push(row) > mostRowsInSentence) source.refuseLongSentence(rows[0].line);
   }
   yield* finish(true);

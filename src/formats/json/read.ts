@@ -25,7 +25,9 @@ export function jsonReader(shape?: Shape): Reader {
 }
 
 async function* readRecords(source: Source, reading: Reading, shape: Shape | undefined): AsyncGenerator<Draft> {
-  for await (const { json, line, problem } of splitRecords(source)) {
+  for await (const { json, line, inArray, problem } of splitRecords(source)) {
+    // Bad bytes spoil a whole line, which in an array may hold any number of records.
+    if (inArray && hasUndecodable(json)) source.refuseEncoding(line);
     const place = source.at(line);
     const draft = reading.report.attempt("record", place, () => {
       if (hasUndecodable(json)) throw new Invalid(encodingProblem(reading.options.encoding));

@@ -5,6 +5,7 @@ const deepestNesting = 200;
 export interface RawRecord {
   json: string;
   line: number;
+  inArray?: boolean;
   /** What is wrong, if that is known without parsing. */
   problem?: string;
 }
@@ -32,7 +33,7 @@ class Splitter {
   recordLine = 1;
   #line = 1;
   #previous = newline;
-  /** `stray` is text that is not an object, and runs to the end of its line. */
+  /** `stray` is text that is not an object, and runs to the end of its line or of its place in the array. */
   #state: "between" | "record" | "string" | "escape" | "stray" = "between";
   #inArray = false;
   #sawLooseRecord = false;
@@ -50,7 +51,7 @@ class Splitter {
     for (let at = 0; at < chunk.length; at++) {
       const code = chunk.charCodeAt(at);
       const endsLine = code === newline || code === carriageReturn;
-      if (this.#state === "record" && code === openBrace && this.#interruptsRecord()) finish(at);
+      if (this.#isCutOffBy(code)) finish(at);
 
       if (this.#state === "between") {
         start = at;
@@ -80,7 +81,7 @@ class Splitter {
     if (code === openBracket && !this.#inArray && !this.#sawLooseRecord) this.#inArray = true;
     else if (code === closeBracket && this.#inArray) this.#inArray = false;
     else {
-      this.#state = code === openBrace ? "record" : "stray";
+      this.#state = code === openBrace || (code === openBracket && this.#inArray) ? "record" : "stray";
       this.#sawLooseRecord ||= !this.#inArray;
       this.recordLine = this.#line;
       this.#depth = 1;
@@ -100,13 +101,15 @@ class Splitter {
   }
 
   /** In JSONL, a `{` at the margin begins a record, even if the line before was cut short. */
-  #interruptsRecord(): boolean {
-    return this.#startsLikeLine && !this.#inArray && (this.#previous === newline || this.#previous === carriageReturn);
+  #isCutOffBy(code: number): boolean {
+    if (this.#inArray) return this.#state === "stray" && (code === comma || code === closeBracket);
+    const atMargin = this.#previous === newline || this.#previous === carriageReturn;
+    return code === openBrace && atMargin && this.#state === "record" && this.#startsLikeLine;
   }
 
   #finish(rest: string): RawRecord {
-    const record: RawRecord = { json: this.carried + rest, line: this.recordLine };
-    if (this.#state === "stray") record.problem = 'expected a JSON object, such as {"text": "…"}.';
+    const record: RawRecord = { json: this.carried + rest, line: this.recordLine, inArray: this.#inArray };
+    if (!record.json.startsWith("{")) record.problem = 'expected a JSON object, such as {"text": "…"}.';
     else if (this.#tooDeep) record.problem = `this record nests more than ${deepestNesting} levels deep.`;
     this.carried = "";
     this.#state = "between";

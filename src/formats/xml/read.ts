@@ -61,6 +61,7 @@ class DocumentBuilder {
   #line = 1;
   #spans: DraftSpan[] = [];
   #sentences: Token[][] = [[]];
+  #tokensEnd = 0;
 
   constructor(source: Source, isSplitAtSpaces: boolean) {
     this.#source = source;
@@ -110,10 +111,13 @@ class DocumentBuilder {
   }
 
   #addToken(token: Token, { pos, lemma }: Opened["attributes"]): void {
-    const tokens = this.#sentences[this.#sentences.length - 1];
-    const reached = tokens.at(-1)?.end ?? this.#sentences.at(-2)?.at(-1)?.end ?? 0;
-    if (token.start < reached || token.start === token.end) return;
-    tokens.push({ ...token, ...(pos ? { pos } : {}), ...(lemma ? { lemma } : {}) });
+    if (token.start < this.#tokensEnd || token.start === token.end) return;
+    this.#tokensEnd = token.end;
+    this.#sentences[this.#sentences.length - 1].push({
+      ...token,
+      ...(pos ? { pos } : {}),
+      ...(lemma ? { lemma } : {}),
+    });
   }
 
   #finish({ id, annotated }: Opened["attributes"]): void {
@@ -133,6 +137,7 @@ class DocumentBuilder {
     this.#text = "";
     this.#spans = [];
     this.#sentences = [[]];
+    this.#tokensEnd = 0;
   }
 }
 

@@ -1,0 +1,103 @@
+import { type Layout, layoutOf } from "../columns/layout.ts";
+import { isTextColumn, roleOf } from "../columns/names.ts";
+import type { Row } from "../columns/rows.ts";
+import { isTagLike } from "../columns/tags.ts";
+import type { Reading } from "../common/format.ts";
+import { isBlank, type Line } from "../common/source.ts";
+
+export const documentStart = /^[ \t]*-DOCSTART-(?:[ \t]|$)|^#\s*newdoc\b(?:\s+id\s*=(.*))?/;
+
+const mostTitleRows = 20;
+
+export interface FileLayout extends Layout {
+  /** Lines up to this one are titles or the header. */
+  lastHeading: number;
+}
+
+/** Undefined if `lines` are nothing but comments. */
+export function inferLayout(lines: readonly Line[], file: string, reading: Reading): FileLayout | undefined {
+  const filled = lines.filter(({ text }) => !isBlank(text) && !documentStart.test(text));
+  const plain = filled.filter(({ text }) => !text.startsWith("#"));
+  const sample = plain.length > 0 ? plain : filled.filter(({ text }) => /^#\S|^#(\s+\S+)?\s*$|\t/.test(text));
+  if (sample.length === 0) return undefined;
+
+  const width = commonest(sample.map(({ text }) => splitRow(text).length));
+  const first = sample.slice(0, mostTitleRows).findIndex(({ text }) => splitRow(text).length === width);
+  const header = first >= 0 && isHeader(splitRow(sample[first].text)) ? splitRow(sample[first].text) : undefined;
+  // With no header, only an empty line below them and no tag in them tell titles from broken rows.
+  const areTitles =
+    first > 0 &&
+    width > 1 &&
+    sample[first].line > sample[first - 1].line + 1 &&
+    !sample.slice(0, first).some(({ text }) => splitRow(text).some(isTagLike));
+  const place = { file, line: sample[0].line };
+  if (areTitles && !header) reading.report.count("Passed over a title above the rows of # file(s)", place);
+
+  const headings = header ? first + 1 : areTitles ? first : 0;
+  const rows = sample.slice(headings).map(({ text }) => splitRow(text, width));
+  const layout = layoutOf(
+    rows.filter((cells) => cells.length === width),
+    header,
+    place,
+    reading,
+  );
+  return { ...layout, lastHeading: sample[headings - 1]?.line ?? 0 };
+}
+
+function isHeader(cells: readonly string[]): boolean {
+  const roles = cells.map(roleOf);
+  return (roles.includes("word") || isTextColumn(cells[0])) && roles.includes("tag") && !cells.some(isTagLike);
+}
+
+function commonest(values: readonly number[]): number {
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].reduce((best, entry) => (entry[1] > best[1] ? entry : best))[0];
+}
+
+/** Tabs divide a row that has any, so that words and labels can hold spaces. `width` settles looser rows. */
+function splitRow(text: string, width?: number): string[] {
+  if (text.includes("\t")) {
+    const cells = text.split("\t").map((cell) => unquote(trimSpaces(cell)));
+    while (cells.length > (width ?? 0) && cells.at(-1) === "") cells.pop();
+    if (cells.length === width) return cells;
+    const filled = cells.filter((cell) => cell !== "");
+    if (width === undefined || filled.length === width) return filled;
+  }
+  const cells = text.split(/[ \t]/).filter((cell) => cell !== "");
+  // A row whose word is a space, as corpora split into characters have.
+  return text.startsWith(" ") && cells.length + 1 === width && isTagLike(cells[cells.length - 1])
+    ? ["", ...cells]
+    : cells;
+}
+
+/** `trim` would also take a no-break space, which can be a word. */
+function trimSpaces(cell: string): string {
+  let end = cell.length;
+  while (cell[end - 1] === " ") end--;
+  return cell.slice(0, end).replace(/^ +/, "");
+}
+
+/** A spreadsheet quotes a cell that has a quote or a comma, even between tabs: `""""`, `"1,5"`. */
+function unquote(cell: string): string {
+  const inner = cell.length > 2 && cell.startsWith('"') && cell.endsWith('"') ? cell.slice(1, -1) : "";
+  return /""|,/.test(inner) && !inner.replaceAll('""', "").includes('"') ? inner.replaceAll('""', '"') : cell;
+}
+
+export function rowsOf(lines: readonly Line[], layout: FileLayout): Row[] {
+  const rows: Row[] = [];
+  for (const { text, line } of lines) {
+    const cells = splitRow(text, layout.roles.length);
+    if (line <= layout.lastHeading || (text.startsWith("#") && isComment(cells, layout, rows.length === 0))) continue;
+    rows.push({ cells, line });
+  }
+  return rows;
+}
+
+/** A line that begins with `#` is a token if it has the shape of the other rows. */
+function isComment(cells: readonly string[], { roles, spelling }: Layout, isAboveSentence: boolean): boolean {
+  if (roles[0] === "index") return true;
+  if (cells.length !== roles.length) return isAboveSentence || cells[0] === "#";
+  if (!isAboveSentence || cells[0] !== "#" || spelling.bare || spelling.names) return false;
+  return roles.some((role, column) => role === "tag" && !isTagLike(cells[column]));
+}
