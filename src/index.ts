@@ -1,9 +1,12 @@
 export { DataError, LaminerError, ModelFileError, type Place, UsageError } from "./errors.ts";
+export type { Comparison } from "./evaluation/comparison.ts";
 export type { Evaluation } from "./evaluation/evaluation.ts";
+export type { CrossValidation } from "./evaluation/folds.ts";
 export type { Counts, Scores } from "./evaluation/score.ts";
 export { type ReadOptions, readCorpus, streamCorpus } from "./formats/read.ts";
 export { type WriteOptions, writeCorpus } from "./formats/write.ts";
-export { evaluate } from "./recognizer/evaluate.ts";
+export { type CrossValidateOptions, crossValidate } from "./recognizer/cross-validate.ts";
+export { compare, type EvaluateOptions, evaluate } from "./recognizer/evaluate.ts";
 export { type LoadOptions, load } from "./recognizer/load.ts";
 export type { Entity, ModelInfo, Recognizer, Taggable, TaggedDocument, TagOptions } from "./recognizer/recognizer.ts";
 export { DivergenceError, train } from "./recognizer/train.ts";

@@ -1,8 +1,36 @@
-import type { Scores } from "./score.ts";
+import { Bootstrap, type BootstrapOptions, type Interval } from "./bootstrap.ts";
+import { type Breakdown, breakDown, type MatchedDocument } from "./breakdown.ts";
+import { type Calibration, calibrationOf } from "./calibration.ts";
+import { type Counts, type Scores, scoreSpans } from "./score.ts";
 
-export interface Evaluation extends Scores {
+interface Analysis extends Scores, Breakdown {
+  /** On F1. */
+  interval: Interval;
+  /** Where every prediction has a score from 0 to 1. */
+  calibration?: Calibration;
+}
+
+export interface Evaluation extends Analysis {
+  /** For a model that first detects entities and then labels them: how the first step does, labels aside. */
+  detector?: Counts;
   /** Gold spans that the model's tokens or sentences cut through. They count as missed. */
   unreachable: number;
   /** Gold documents that nobody has annotated yet. They are not scored. */
   unannotated: number;
+}
+
+export function scoreMatches(documents: readonly MatchedDocument[]): Scores {
+  return scoreSpans(
+    documents.map(({ matches }) => ({
+      gold: matches.flatMap(({ gold }) => gold ?? []),
+      predicted: matches.flatMap(({ predicted }) => predicted ?? []),
+    })),
+  );
+}
+
+export async function analyze(documents: readonly MatchedDocument[], options: BootstrapOptions): Promise<Analysis> {
+  const bootstrap = new Bootstrap([documents], options);
+  const interval = bootstrap.intervalOf(await bootstrap.distributionOf(([f1]) => f1));
+  const calibration = calibrationOf(documents.flatMap(({ matches }) => matches));
+  return { ...scoreMatches(documents), interval, ...breakDown(documents), ...(calibration && { calibration }) };
 }

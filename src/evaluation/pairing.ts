@@ -1,5 +1,6 @@
 import { DataError, describePlace } from "../errors.ts";
 import type { Document, Span } from "../text/document.ts";
+import { firstWhere } from "./search.ts";
 
 const INK = /[^\s\u0085]+/g;
 const EXCERPT = 25;
@@ -33,6 +34,15 @@ export function pairDocuments(
   return pairs;
 }
 
+/** Whether two corpora hold as much text as each other, white space aside. */
+export function haveSameLength(a: readonly Document[], b: readonly Document[]): boolean {
+  return inkOf(a).length === inkOf(b).length;
+}
+
+function inkOf(documents: readonly Document[]): string {
+  return documents.map(({ text }) => text.match(INK)?.join("") ?? "").join("");
+}
+
 /** A corpus with its white space taken out, and the way back to its documents. */
 class Ink {
   readonly text: string;
@@ -42,7 +52,7 @@ class Ink {
   private readonly firsts = [0];
 
   constructor(readonly documents: readonly Document[]) {
-    this.text = documents.map(({ text }) => text.match(INK)?.join("") ?? "").join("");
+    this.text = inkOf(documents);
     this.offsets = new Uint32Array(this.text.length);
     let at = 0;
     for (const { text } of documents) {
@@ -69,16 +79,6 @@ class Ink {
   }
 }
 
-/** Binary search in [low, high). Gives `high` if the test never holds. */
-function firstWhere(low: number, high: number, holds: (index: number) => boolean): number {
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (holds(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
 function mismatch(gold: Ink, predicted: Ink): DataError {
   let at = 0;
   while (gold.text.codePointAt(at) === predicted.text.codePointAt(at)) at++;
@@ -91,7 +91,10 @@ function mismatch(gold: Ink, predicted: Ink): DataError {
 }
 
 function quote(ink: Ink, at: number): string {
-  if (at === ink.text.length) return at === 0 ? "has no text" : "has no more text";
+  if (at === ink.text.length) {
+    const last = ink.documents.at(-1)?.place;
+    return `${at === 0 ? "has no text" : "has no more text"}${last ? ` (after ${describePlace(last)})` : ""}`;
+  }
   const { owner, start } = ink.locate(at, at + 1);
   const { text, place, id } = ink.documents[owner];
   const excerpt = `${text.slice(Math.max(0, start - EXCERPT), start)}▸${text.slice(start, start + EXCERPT)}`;

@@ -16,16 +16,18 @@ export interface Scores extends Counts {
   labels: Record<string, Counts>;
 }
 
-type Tally = Pick<Counts, "gold" | "predicted" | "correct">;
+export type Tally = Pick<Counts, "gold" | "predicted" | "correct">;
+
+export const emptyTally = (): Tally => ({ gold: 0, predicted: 0, correct: 0 });
 
 /** Strict scores: a span is correct when its start, end and label all match. A repeated span counts once. */
 export function scoreSpans(pairs: Iterable<{ gold: readonly Span[]; predicted: readonly Span[] }>): Scores {
-  const total: Tally = { gold: 0, predicted: 0, correct: 0 };
+  const total = emptyTally();
   const byLabel = new Map<string, Tally>();
   const count = (kind: keyof Tally, spans: readonly Span[]): void => {
     total[kind] += spans.length;
     for (const { label } of spans) {
-      const tally = byLabel.get(label) ?? { gold: 0, predicted: 0, correct: 0 };
+      const tally = byLabel.get(label) ?? emptyTally();
       tally[kind]++;
       byLabel.set(label, tally);
     }
@@ -52,7 +54,7 @@ function commonSpans(gold: readonly Span[], predicted: readonly Span[]): Span[] 
   });
 }
 
-function withRates({ gold, predicted, correct }: Tally): Counts {
+export function withRates({ gold, predicted, correct }: Tally): Counts {
   const share = (whole: number): number => (whole === 0 ? 0 : correct / whole);
   return {
     gold,

@@ -1,42 +1,63 @@
-import { DataError } from "../errors.ts";
-import type { Evaluation } from "../evaluation/evaluation.ts";
-import { pairDocuments } from "../evaluation/pairing.ts";
-import { scoreSpans } from "../evaluation/score.ts";
+import { UsageError } from "../errors.ts";
+import type { BootstrapOptions } from "../evaluation/bootstrap.ts";
+import type { MatchedDocument } from "../evaluation/breakdown.ts";
+import { type Comparison, compareRuns } from "../evaluation/comparison.ts";
+import { analyze, type Evaluation } from "../evaluation/evaluation.ts";
+import { GoldSet } from "../evaluation/gold-set.ts";
+import { withRates } from "../evaluation/score.ts";
 import type { Document } from "../text/document.ts";
-import { checkDocument } from "../text/validate.ts";
 import { unreachableSpans } from "../text/windows.ts";
+import { DevSet } from "../training/dev-set.ts";
 import { Recognizer, type TagOptions } from "./recognizer.ts";
 
-const isAnnotated = (document: Document): boolean => document.annotated !== false;
+/** A model, or the gold texts as some system has tagged them. */
+type System = Recognizer | readonly Document[];
 
-/** Strict scores against `gold`, of a model or of documents that some system has tagged. */
+/** The options for tagging apply to models, not to documents that are tagged already. */
+export interface EvaluateOptions extends TagOptions, BootstrapOptions {}
+
+/** Strict scores against `gold`, with an interval, breakdowns and the errors by kind. */
 export async function evaluate(
-  system: Recognizer | readonly Document[],
+  system: System,
   gold: readonly Document[],
-  options: TagOptions = {},
+  options: EvaluateOptions = {},
 ): Promise<Evaluation> {
-  for (const [index, document] of gold.entries()) checkDocument(document, index);
-  const annotated = gold.filter(isAnnotated);
-  if (annotated.every(({ spans }) => spans.length === 0)) {
-    const file = gold[0]?.place?.file;
-    throw new DataError(
-      "the gold data has no entities to score against. See with `laminer inspect` how it is read; --from names its format.",
-      file === undefined ? undefined : { file },
-    );
-  }
-  const unannotated = gold.length - annotated.length;
-  if (!(system instanceof Recognizer)) {
-    const pairs = pairDocuments(gold, system).filter((_, index) => isAnnotated(gold[index]));
-    return { ...scoreSpans(pairs), unreachable: 0, unannotated };
-  }
+  const goldSet = new GoldSet(gold);
+  const analysis = await analyze(await run(system, goldSet, options), options);
+  const unannotated = gold.length - goldSet.documents.length;
+  if (!(system instanceof Recognizer)) return { ...analysis, unreachable: 0, unannotated };
 
-  const { tokenizer } = system.model.description;
-  const pairs = [];
-  let unreachable = 0;
-  for await (const { spans } of system.tagAll(annotated, options)) {
-    const document: Document = annotated[pairs.length];
-    pairs.push({ gold: document.spans, predicted: spans });
-    unreachable += unreachableSpans(document, tokenizer).length;
+  const { model } = system;
+  const unreachable = goldSet.documents.flatMap((each) => unreachableSpans(each, model.description.tokenizer)).length;
+  const detector = model.network.detect && (await new DevSet(model, goldSet.documents).scoreDetector(options.signal));
+  return { ...analysis, ...(detector && { detector: withRates(detector) }), unreachable, unannotated };
+}
+
+/**
+ * Whether two systems differ in F1 by more than luck. Each side is a list of runs, such as one for each seed.
+ *
+ * @example
+ * const { difference, pValue } = await compare([newModel], [oldModel], await readCorpus("test.jsonl"));
+ */
+export async function compare(
+  a: readonly System[],
+  b: readonly System[],
+  gold: readonly Document[],
+  options: EvaluateOptions = {},
+): Promise<Comparison> {
+  const isSystem = (system: System): boolean => system instanceof Recognizer || Array.isArray(system);
+  if (![a, b].every((side) => Array.isArray(side) && side.length > 0 && side.every(isSystem))) {
+    throw new UsageError("Each side of a comparison is a list of runs, as in compare([a], [b], gold).");
   }
-  return { ...scoreSpans(pairs), unreachable, unannotated };
+  const goldSet = new GoldSet(gold);
+  const runs: MatchedDocument[][] = [];
+  for (const system of [...a, ...b]) runs.push(await run(system, goldSet, options));
+  return compareRuns(runs.slice(0, a.length), runs.slice(a.length), options);
+}
+
+async function run(system: System, gold: GoldSet, options: TagOptions): Promise<MatchedDocument[]> {
+  if (!(system instanceof Recognizer)) return gold.match(system);
+  const tagged: Document[] = [];
+  for await (const document of system.tagAll(gold.documents, options)) tagged.push(document);
+  return gold.match(tagged);
 }

@@ -1,13 +1,66 @@
+import { ENOUGH_UNITS, type Interval } from "../evaluation/bootstrap.ts";
+import type { Calibration } from "../evaluation/calibration.ts";
 import type { Evaluation } from "../evaluation/evaluation.ts";
-import { describeScores } from "./scores.ts";
-import { grouped } from "./table.ts";
+import type { Counts } from "../evaluation/score.ts";
+import { COUNT_HEADINGS, describeScores, percent, rowOf } from "./scores.ts";
+import { drawTable, grouped } from "./table.ts";
 
 export function describeEvaluation(evaluation: Evaluation): string {
-  const { unreachable, unannotated } = evaluation;
-  const notes = [
+  const { f1, interval, calibration, unreachable, unannotated } = evaluation;
+  const parts = [
+    describeScores(evaluation),
+    `F1 ${percent(f1)}, ${describeInterval(interval)}\n`,
+    describeGroups(evaluation),
+    describeErrors(evaluation),
+    calibration && describeCalibration(calibration),
     unreachable > 0 &&
       `Gold spans that the model's tokens or sentences cut through, counted as missed: ${grouped(unreachable)}\n`,
     unannotated > 0 && `Gold documents that are not yet annotated, and so not scored: ${grouped(unannotated)}\n`,
   ];
-  return [describeScores(evaluation), ...notes.filter(Boolean)].join("\n");
+  return parts.filter(Boolean).join("\n");
+}
+
+export function describeInterval({ low, high, level, unit, units }: Interval, format = percent): string {
+  const resampled = `${grouped(units)} ${unit}${units === 1 ? "" : "s"}`;
+  const doubt = units < ENOUGH_UNITS ? ", too few to trust it" : "";
+  return `${100 * level}% interval ${format(low)} to ${format(high)} (bootstrap over ${resampled}${doubt})`;
+}
+
+/** Leaves out empty groups, and any split that puts everything in one group. */
+function describeGroups({ nesting, lengths, sentences, detector }: Evaluation): string {
+  const splits: [string, Counts][][] = [
+    [
+      ["Outer entities", nesting.outer],
+      ["Inner entities", nesting.inner],
+    ],
+    Object.entries(lengths).map(([length, counts]) => [`${length} token${length === "1" ? "" : "s"}`, counts]),
+    [
+      ["Sentences with overlap", sentences.withOverlap],
+      ["Sentences without", sentences.withoutOverlap],
+    ],
+  ];
+  const blocks = splits
+    .map((groups) => groups.filter(([, { gold, predicted }]) => gold + predicted > 0))
+    .filter((groups) => groups.length > 1);
+  if (detector) blocks.push([["Detector (no labels)", detector]]);
+  const rows = blocks.flatMap((groups) => [[], ...groups.map(([name, counts]) => rowOf(name, counts))]).slice(1);
+  return rows.length === 0 ? "" : `${drawTable([["Group", ...COUNT_HEADINGS], ...rows]).join("\n")}\n`;
+}
+
+function describeErrors({ errors: { wrongType, wrongBoundary, missed, spurious } }: Evaluation): string {
+  const lines = drawTable([
+    ["Error", "Count"],
+    ["Wrong type", grouped(wrongType)],
+    ["Wrong boundary", grouped(wrongBoundary)],
+    ["Missed", grouped(missed)],
+    ["Spurious", grouped(spurious)],
+  ]);
+  return `${lines.join("\n")}\n`;
+}
+
+function describeCalibration({ ece, higherHalf, lowerHalf }: Calibration): string {
+  return (
+    `Expected calibration error: ${ece.toFixed(3)}\n` +
+    `Precision of the higher-scored half: ${percent(higherHalf)}; of the lower: ${percent(lowerHalf)}\n`
+  );
 }

@@ -1,10 +1,14 @@
 import type { Counts, Scores } from "../evaluation/score.ts";
 import { drawTable, grouped } from "./table.ts";
 
+export const COUNT_HEADINGS = ["Precision", "Recall", "F1", "Gold", "Predicted", "Correct"];
+
+export const percent = (fraction: number): string => (100 * fraction).toFixed(2);
+
 /** A row for each label, then one for all entities, in percent. Every line ends in a newline. */
 export function describeScores(scores: Scores): string {
   const lines = drawTable([
-    ["Label", "Precision", "Recall", "F1", "Gold", "Predicted", "Correct"],
+    ["Label", ...COUNT_HEADINGS],
     ...Object.entries(scores.labels).map(([label, counts]) => rowOf(label, counts)),
     rowOf("Overall", scores),
   ]);
@@ -12,7 +16,6 @@ export function describeScores(scores: Scores): string {
   return `${lines.toSpliced(-1, 0, "─".repeat(lines[0].length)).join("\n")}\n`;
 }
 
-function rowOf(name: string, { precision, recall, f1, gold, predicted, correct }: Counts): string[] {
-  const percents = [precision, recall, f1].map((fraction) => (100 * fraction).toFixed(2));
-  return [name, ...percents, ...[gold, predicted, correct].map(grouped)];
+export function rowOf(name: string, { precision, recall, f1, gold, predicted, correct }: Counts): string[] {
+  return [name, ...[precision, recall, f1].map(percent), ...[gold, predicted, correct].map(grouped)];
 }

@@ -66,5 +66,7 @@ test("missing and extra documents are refused", () => {
   const [one, two] = [documentOf("One."), documentOf("Two.")];
   expect(() => pairDocuments([one, two], [one])).toThrow(/"▸Two\.".*\n {2}predicted: has no more text/);
   expect(() => pairDocuments([one], [one, two])).toThrow(/gold: +has no more text\n.*"▸Two\."/);
+  const cut = [{ ...one, place: { file: "cut.jsonl", line: 1 } }];
+  expect(() => pairDocuments([one, two], cut)).toThrow("has no more text (after cut.jsonl:1)");
   expect(() => pairDocuments([one], [])).toThrow("predicted: has no text");
 });

@@ -1,0 +1,71 @@
+import type { Span } from "../text/document.ts";
+import type { GoldLayout } from "./gold-layout.ts";
+import type { Match } from "./matching.ts";
+import { type Counts, emptyTally, type Tally, withRates } from "./score.ts";
+
+/** A gold document, and how a system did on it. */
+export interface MatchedDocument {
+  layout: GoldLayout;
+  matches: Match[];
+}
+
+const LENGTHS = ["1", "2", "3", "4", "5-9", "10+"] as const;
+
+/** In each of the first three, the groups add up to the whole. */
+export interface Breakdown {
+  /** An inner entity lies in a longer gold one. A prediction that is paired with a gold entity goes with it. */
+  nesting: Record<"outer" | "inner", Counts>;
+  /** By length in the gold data's tokens. */
+  lengths: Record<(typeof LENGTHS)[number], Counts>;
+  /** By whether any two gold entities of the sentence share a token. */
+  sentences: Record<"withOverlap" | "withoutOverlap", Counts>;
+  /** The first two are each a false positive and a false negative; `missed` and `spurious` are the rest of them. */
+  errors: Record<"wrongType" | "wrongBoundary" | "missed" | "spurious", number>;
+}
+
+/** Which tally a span of a match counts in. */
+type Grouping<Group> = (layout: GoldLayout, span: Span, match: Match) => Group;
+
+export function breakDown(documents: readonly MatchedDocument[]): Breakdown {
+  const errors = { wrongType: 0, wrongBoundary: 0, missed: 0, spurious: 0 };
+  for (const { matches } of documents) {
+    for (const { kind } of matches) if (kind !== "correct") errors[kind]++;
+  }
+  return {
+    nesting: scoreGroups(documents, ["outer", "inner"], (layout, span, { gold }) =>
+      layout.isInner(gold ?? span) ? "inner" : "outer",
+    ),
+    lengths: scoreGroups(documents, LENGTHS, (layout, span) => {
+      const length = layout.lengthOf(span);
+      return LENGTHS.findLast((group) => length >= Number.parseInt(group, 10)) ?? "1";
+    }),
+    sentences: scoreGroups(documents, ["withOverlap", "withoutOverlap"], (layout, span) =>
+      layout.sentences[layout.sentenceOf(span)].hasOverlap ? "withOverlap" : "withoutOverlap",
+    ),
+    errors,
+  };
+}
+
+export function tallyBySentence(document: MatchedDocument): Tally[] {
+  const tallies = document.layout.sentences.map(emptyTally);
+  addUp(document, (layout, span) => tallies[layout.sentenceOf(span)]);
+  return tallies;
+}
+
+function scoreGroups<Group extends string>(
+  documents: readonly MatchedDocument[],
+  groups: readonly Group[],
+  groupOf: Grouping<Group>,
+): Record<Group, Counts> {
+  const tallies = groups.map(emptyTally);
+  for (const document of documents) addUp(document, (...args) => tallies[groups.indexOf(groupOf(...args))]);
+  return Object.fromEntries(groups.map((group, index) => [group, withRates(tallies[index])])) as Record<Group, Counts>;
+}
+
+function addUp({ layout, matches }: MatchedDocument, tallyOf: Grouping<Tally>): void {
+  for (const match of matches) {
+    if (match.gold) tallyOf(layout, match.gold, match).gold++;
+    if (match.predicted) tallyOf(layout, match.predicted, match).predicted++;
+    if (match.kind === "correct") tallyOf(layout, match.gold, match).correct++;
+  }
+}

@@ -1,0 +1,47 @@
+import type { Document, Span, Token } from "../text/document.ts";
+import { defaultHabit } from "../text/habit.ts";
+import { goldSentences } from "../text/sentences.ts";
+import { distinctSpans } from "../text/spans.ts";
+import { firstWhere } from "./search.ts";
+
+/** Where a span stands in a gold document. No system has a say in it, so all are broken down alike. */
+export class GoldLayout {
+  /** A document with no token still has one. */
+  readonly sentences: { start: number; hasOverlap: boolean }[];
+  private readonly tokens: Token[];
+  private readonly spans: Span[];
+  /** The furthest end among the spans up to each one. */
+  private readonly reach: number[] = [];
+
+  constructor(document: Document) {
+    const sentences = goldSentences(document, defaultHabit);
+    this.tokens = sentences.flatMap(({ tokens }) => tokens);
+    this.sentences = sentences.map(({ tokens, spans }) => ({
+      start: tokens[0].start,
+      hasOverlap: spans.some((span, index) => index > 0 && span.start < spans[index - 1].end),
+    }));
+    if (sentences.length === 0) this.sentences.push({ start: 0, hasOverlap: false });
+    this.spans = distinctSpans(document.spans);
+    for (const { end } of this.spans) this.reach.push(Math.max(end, this.reach.at(-1) ?? 0));
+  }
+
+  /** The index of the sentence in which it begins. */
+  sentenceOf({ start }: Span): number {
+    return firstWhere(1, this.sentences.length, (index) => this.sentences[index].start > start) - 1;
+  }
+
+  /** How many tokens it touches. */
+  lengthOf({ start, end }: Span): number {
+    const first = firstWhere(0, this.tokens.length, (index) => this.tokens[index].end > start);
+    return firstWhere(first, this.tokens.length, (index) => this.tokens[index].start >= end) - first;
+  }
+
+  /** Whether a longer gold entity holds it. */
+  isInner({ start, end }: Span): boolean {
+    const before = firstWhere(0, this.spans.length, (index) => {
+      const other = this.spans[index];
+      return other.start > start || (other.start === start && other.end <= end);
+    });
+    return before > 0 && this.reach[before - 1] >= end;
+  }
+}
