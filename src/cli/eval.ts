@@ -1,16 +1,19 @@
 import { Command, Option } from "commander";
 import { UsageError } from "../errors.ts";
-import { modelFlag, parseNumber, threadsFlag } from "./flags.ts";
+import type { Document, Recognizer } from "../index.ts";
+import { modelFlag, parseNumber, repeatable, threadsFlag } from "./flags.ts";
 import { addReadFlags, parseList, type ReadFlags, readOptionsOf } from "./reading.ts";
 import { writeStdout } from "./writing.ts";
 
 interface EvalFlags extends ReadFlags {
   model?: string;
-  pred?: string;
+  pred?: string[];
+  against?: string[];
   predFrom?: ReadFlags["from"];
   predColumns?: string[];
   flat?: boolean;
   minScore?: number;
+  seed?: number;
   json?: boolean;
   threads?: number;
 }
@@ -19,24 +22,68 @@ export const evalCommand = new Command("eval")
   .description("score a model, or another system's output, against gold annotations")
   .argument("<gold...>", "annotated files or folders")
   .addOption(modelFlag())
-  .addOption(new Option("--pred <input>", "score this output instead").conflicts(["model", "flat", "minScore"]))
-  .option("--pred-from <format>", "--from for --pred")
-  .option("--pred-columns <names>", "--columns for --pred", parseList)
+  .addOption(
+    new Option("--pred <input>", "score this output instead; with --against, repeat it for each seed")
+      .argParser(repeatable)
+      .conflicts(["model", "flat", "minScore"]),
+  )
+  .option("--against <input>", "compare with this output or model; repeat it for each seed", repeatable)
+  .option("--pred-from <format>", "--from for --pred and --against")
+  .option("--pred-columns <names>", "--columns for --pred and --against", parseList)
   .option("--flat", "score the model's best set of entities that do not overlap")
   .option("--min-score <x>", "leave out entities that score less, from 0 to 1", parseNumber)
+  .option("--seed <n>", "the same seed gives the same bootstrap (default: 1)", parseNumber)
   .option("--json", "write JSON")
   .addOption(threadsFlag())
   .action(score);
 addReadFlags(evalCommand);
 
 async function score(inputs: string[], flags: EvalFlags): Promise<void> {
-  const { evaluate, load, readCorpus } = await import("../index.ts");
-  const { describeEvaluation } = await import("../render/evaluation.ts");
-  const predictionOptions = readOptionsOf({ ...flags, from: flags.predFrom, columns: flags.predColumns });
-  const system =
-    (flags.model !== undefined && (await load(flags.model, { threads: flags.threads }))) ||
-    (flags.pred !== undefined && (await readCorpus(flags.pred, predictionOptions)));
-  if (!system) throw new UsageError("There is nothing to score. Give --model or --pred.");
-  const evaluation = await evaluate(system, await readCorpus(inputs, readOptionsOf(flags)), flags);
-  await writeStdout([flags.json ? `${JSON.stringify(evaluation, null, 2)}\n` : describeEvaluation(evaluation)]);
+  const { model, pred = [], against = [], flat, minScore, seed, threads, json } = flags;
+  const names = { a: model === undefined ? pred : [model], b: against };
+  if (names.a.length === 0) throw new UsageError("There is nothing to score. Give --model or --pred.");
+  if (pred.length > 1 && against.length === 0) {
+    throw new UsageError(
+      "Several --pred are runs of one system, to compare with --against. If they are parts of one output, give their folder.",
+    );
+  }
+  if ([...inputs, ...pred, ...against].filter((input) => input === "-").length > 1) {
+    throw new UsageError("Standard input can be read only once. Give the others as files.");
+  }
+
+  const { compare, evaluate, load } = await import("../index.ts");
+  const a = model === undefined ? await openSystems(pred, flags) : [await load(model, { threads })];
+  const b = await openSystems(against, flags);
+  const gold = await readGold(inputs, flags);
+  const options = { flat, minScore, seed };
+  const comparison = b.length > 0 ? await compare(a, b, gold, options) : undefined;
+  if (json) {
+    await writeStdout([`${JSON.stringify({ ...(await evaluate(a[0], gold, options)), comparison }, null, 2)}\n`]);
+  } else if (comparison) {
+    const { describeComparison } = await import("../render/runs.ts");
+    await writeStdout([describeComparison(comparison, names)]);
+  } else {
+    const { describeEvaluation } = await import("../render/evaluation.ts");
+    await writeStdout([describeEvaluation(await evaluate(a[0], gold, options))]);
+  }
+}
+
+async function openSystems(paths: readonly string[], flags: EvalFlags): Promise<(Recognizer | Document[])[]> {
+  const { readCorpus } = await import("../formats/read.ts");
+  const { isModelFile, load } = await import("../recognizer/load.ts");
+  // A document in which a system found nothing is still its answer.
+  const reading = readOptionsOf({ ...flags, from: flags.predFrom, columns: flags.predColumns, skipEmpty: false });
+  const systems = [];
+  for (const path of paths) {
+    const isModel = await isModelFile(path);
+    systems.push(isModel ? await load(path, { threads: flags.threads }) : await readCorpus(path, reading));
+  }
+  return systems;
+}
+
+/** What `--skip-empty` leaves out stays in place as unannotated, since predictions may cover it. */
+async function readGold(inputs: readonly string[], flags: ReadFlags): Promise<Document[]> {
+  const { readCorpus } = await import("../formats/read.ts");
+  const gold = await readCorpus(inputs, readOptionsOf({ ...flags, skipEmpty: false }));
+  return gold.map((each) => (flags.skipEmpty && each.spans.length === 0 ? { ...each, annotated: false } : each));
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { constants } from "node:os";
+import { resolve } from "node:path";
 import { Command } from "commander";
 import { LaminerError, UsageError } from "../errors.ts";
 import type { Document, TrainOptions } from "../index.ts";
@@ -11,10 +12,19 @@ import { refuseOverwrite } from "./writing.ts";
 interface TrainFlags
   extends ReadFlags,
     Pick<TrainOptions, "arch" | "preset" | "vectors" | "epochs" | "seed" | "resume" | "threads"> {
-  output: string;
+  output?: string;
   dev?: string[];
   config?: string;
   set?: string[];
+  folds?: number;
+  predictions?: string;
+  json?: boolean;
+}
+
+/** A file to write, and where the work on it is kept until then. */
+interface Target {
+  path: string;
+  checkpoint: string;
 }
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
@@ -22,9 +32,9 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 export const trainCommand = new Command("train")
   .description("learn a model from annotated text")
   .argument("<inputs...>", "annotated files or folders")
-  .requiredOption("-o, --output <model>", "the .laminer file to write")
+  .option("-o, --output <model>", "the .laminer file to write")
   .option("--dev <input>", "data that chooses the best epoch, or none (default: hold out a tenth)", repeatable)
-  .option("--arch <name>", "seq2seq (default) or lstm-crf")
+  .option("--arch <name>", "span (default), seq2seq, lstm-crf or mgner")
   .option("--preset <name>", "default, or paper for the architecture's published set-up")
   .option("--vectors <file>", "word2vec, GloVe or fastText .vec vectors, gzipped or not")
   .option("--epochs <n>", "run exactly this many epochs", parseNumber)
@@ -32,67 +42,111 @@ export const trainCommand = new Command("train")
   .option("--config <file>", "settings, in YAML or JSON")
   .option("--set <key=value>", "change one setting; may be repeated", repeatable)
   .option("--resume", "go on from the checkpoint of a run that was stopped")
+  .option("--folds <k>", "first cross-validate, on this many folds of the documents", parseNumber)
+  .option("--predictions <file>", "where --folds writes its predictions (default: MODEL.folds.jsonl)")
+  .option("--json", "write the report of --folds as JSON")
   .addOption(threadsFlag())
-  .action(prepare);
+  .action(run);
 addReadFlags(trainCommand);
 
-async function prepare(inputs: string[], flags: TrainFlags): Promise<void> {
+async function run(inputs: string[], flags: TrainFlags): Promise<void> {
+  const { model, predictions } = targetsOf(flags);
+  const targets = [model ?? [], predictions ?? []].flat();
+  const { documents, options } = await prepare(inputs, flags, targets);
+  const checkpoints = targets.map(({ checkpoint }) => checkpoint);
+  const firstFold = predictions ? [`${predictions.checkpoint}.1`] : [];
+  await stoppably([...checkpoints, ...firstFold], async (watching) => {
+    if (predictions) {
+      const { reportFolds } = await import("./train-folds.ts");
+      const folding = { ...options, ...watching, folds: flags.folds, checkpoint: predictions.checkpoint };
+      await reportFolds(documents, folding, predictions.path, flags.json);
+    }
+    if (model) {
+      const resume = options.resume && existsSync(model.checkpoint);
+      await trainAndSave(documents, { ...options, ...watching, resume, checkpoint: model.checkpoint }, model.path);
+    }
+    for (const checkpoint of checkpoints) await rm(checkpoint, { force: true });
+  });
+}
+
+function targetsOf({ output, folds, predictions, json }: TrainFlags): { model?: Target; predictions?: Target } {
+  const model = output === undefined ? undefined : { path: output, checkpoint: `${output}.checkpoint` };
+  if (folds === undefined) {
+    if (predictions !== undefined || json) throw new UsageError("--predictions and --json go with --folds.");
+    if (!model) throw new UsageError("Name the model to write with -o (--output), such as -o mine.laminer.");
+    return { model };
+  }
+  const path = predictions ?? (output && `${output.replace(/\.laminer$/i, "")}.folds.jsonl`);
+  if (!path || path === "-") {
+    throw new UsageError("Give -o to also train a model on all the data, or name a file with --predictions.");
+  }
+  if (model && resolve(model.path) === resolve(path)) throw new UsageError("-o and --predictions must differ.");
+  return { model, predictions: { path, checkpoint: `${output ?? path}.folds.checkpoint` } };
+}
+
+/** Checks all that it can before it reads the data. */
+async function prepare(
+  inputs: string[],
+  flags: TrainFlags,
+  targets: readonly Target[],
+): Promise<{ documents: Document[]; options: TrainOptions }> {
+  const { checkFoldCount } = await import("../evaluation/folds.ts");
   const { readCorpus } = await import("../formats/read.ts");
   const { checkWritable } = await import("../store/files.ts");
   const { checkTrainOptions } = await import("../training/train-model.ts");
   const { settingsOf } = await import("./train-settings.ts");
-  const { output, arch, preset, vectors, epochs, seed, resume, threads, config, dev = [] } = flags;
+  const { arch, preset, vectors, epochs, seed, resume, threads, config, folds, dev = [] } = flags;
   const settings = await settingsOf(config, flags.set ?? []);
-  const options = {
-    arch,
-    preset,
-    vectors,
-    epochs,
-    seed,
-    resume,
-    threads,
-    settings,
-    checkpoint: `${output}.checkpoint`,
-  };
+  const options = { arch, preset, vectors, epochs, seed, resume, threads, settings };
   const noDev = dev.some((input) => input.toLowerCase() === "none");
   if (noDev && dev.length > 1) throw new UsageError("Give --dev none or dev files, not both.");
-  await checkWritable(output);
-  await checkTrainOptions(options);
-  await refuseOverwrite(output, [...inputs, ...(noDev ? [] : dev), vectors ?? [], config ?? []].flat());
+  if (folds !== undefined) checkFoldCount(folds);
+  for (const { path, checkpoint } of targets) {
+    await checkWritable(path);
+    // With folds, the run may have stopped before the model had a checkpoint.
+    await checkTrainOptions({ ...options, checkpoint, resume: resume && folds === undefined });
+    await refuseOverwrite(path, [...inputs, ...(noDev ? [] : dev), vectors ?? [], config ?? []].flat());
+  }
 
   const reading = readOptionsOf(flags);
   const documents = await readCorpus(inputs, reading);
   const devDocuments = noDev ? "none" : dev.length > 0 ? await readCorpus(dev, reading) : undefined;
-  await trainAndSave(documents, { ...options, dev: devDocuments }, output);
+  return { documents, options: { ...options, dev: devDocuments } };
 }
 
-async function trainAndSave(
-  documents: Document[],
-  options: TrainOptions & { checkpoint: string },
-  output: string,
+/** Shows the job's progress, and lets Ctrl-C stop it in good order. */
+async function stoppably(
+  checkpoints: readonly string[],
+  job: (watching: Pick<TrainOptions, "signal" | "onProgress">) => Promise<void>,
 ): Promise<void> {
-  const { DivergenceError, train } = await import("../recognizer/train.ts");
   const { ProgressView } = await import("./train-progress.ts");
   const view = new ProgressView();
   const stop = new AbortController();
   // The handlers stay until the process ends, since npm and shells may deliver one Ctrl-C twice.
   for (const name of STOP_SIGNALS) process.on(name, () => stop.abort(name));
   try {
-    const model = await train(documents, { ...options, signal: stop.signal, onProgress: (event) => view.show(event) });
-    await model.save(output);
-    await rm(options.checkpoint, { force: true });
-    const { dev } = model.info.card;
-    view.print(`Saved ${output}${dev ? `, with dev F1 ${(100 * dev.f1).toFixed(2)}` : ""}.`);
+    await job({ signal: stop.signal, onProgress: (event) => view.show(event) });
   } catch (error) {
     const signal = STOP_SIGNALS.find((name) => name === error);
-    if (signal) {
-      view.print(existsSync(options.checkpoint) ? "Stopped. Add --resume to the same command to go on." : "Stopped.");
-      process.exitCode = 128 + constants.signals[signal];
-    } else if (error instanceof DivergenceError && error.model) {
-      await error.model.save(output);
-      throw new LaminerError(`${error.message} The best epoch before that is saved as ${output}.`);
-    } else throw error;
+    if (!signal) throw error;
+    view.print(checkpoints.some(existsSync) ? "Stopped. Add --resume to the same command to go on." : "Stopped.");
+    process.exitCode = 128 + constants.signals[signal];
   } finally {
     view.close();
+  }
+}
+
+async function trainAndSave(documents: Document[], options: TrainOptions, output: string): Promise<void> {
+  const { DivergenceError, train } = await import("../recognizer/train.ts");
+  try {
+    const model = await train(documents, options);
+    await model.save(output);
+    const { dev } = model.info.card;
+    const message = `Saved ${output}${dev ? `, with dev F1 ${(100 * dev.f1).toFixed(2)}` : ""}.`;
+    options.onProgress?.({ kind: "notice", message });
+  } catch (error) {
+    if (!(error instanceof DivergenceError && error.model)) throw error;
+    await error.model.save(output);
+    throw new LaminerError(`${error.message} The best epoch before that is saved as ${output}.`);
   }
 }

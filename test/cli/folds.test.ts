@@ -1,0 +1,73 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { load, readCorpus, writeCorpus } from "../../src/index.ts";
+
+const root = mkdtempSync(join(tmpdir(), "laminer-folds-"));
+afterAll(() => rmSync(root, { recursive: true }));
+const newFolder = () => mkdtempSync(join(root, "run-"));
+
+const DATA = join(root, "news.jsonl");
+await writeCorpus((await readCorpus("examples/news.jsonl")).slice(0, 30), DATA);
+const TINY = "--arch lstm-crf --set hidden=16 --set learningRate=0.03 --set batch=2 --epochs 15 --threads 1".split(" ");
+const TRAIN = ["train", DATA, ...TINY, "--dev", "none"];
+
+/** Presses Ctrl-C once standard error matches `stopAt`. */
+async function run(args, stopAt) {
+  const child = spawn(process.execPath, ["--import", "tsx", "src/cli/main.ts", ...args]);
+  const output = { stdout: "", stderr: "" };
+  for (const name of Object.keys(output)) {
+    child[name].setEncoding("utf8").on("data", (chunk) => {
+      output[name] += chunk;
+      if (!child.killed && stopAt?.test(output.stderr)) child.kill("SIGINT");
+    });
+  }
+  const [status] = await once(child, "close");
+  return { status, ...output };
+}
+
+test("--folds leaves a model and predictions that eval scores, the same if it is stopped on the way", async () => {
+  const [whole, broken] = [newFolder(), newFolder()];
+  const command = (folder) => [...TRAIN, "--folds", "3", "-o", join(folder, "m.laminer")];
+  const report = JSON.parse((await run([...command(whole), "--json"])).stdout);
+  expect(report.folds.map(({ documents }) => documents)).toEqual([10, 10, 10]);
+  expect(report.pooled.correct).toBeGreaterThan(0);
+  expect((await load(join(whole, "m.laminer"))).info.card.data.documents).toBe(30);
+  const scored = JSON.parse((await run(["eval", DATA, "--pred", join(whole, "m.folds.jsonl"), "--json"])).stdout);
+  // The file rounds the scores.
+  expect(scored).toEqual({ ...report.pooled, calibration: expect.anything() });
+
+  const inFold = await run(command(broken), /Fold 2\/3: setting/);
+  expect(inFold).toMatchObject({ status: 130, stderr: expect.stringContaining("Add --resume") });
+  const inModel = await run([...command(broken), "--resume"], /predictions as.*Training/s);
+  expect(inModel.stderr).not.toContain("Fold 1/3: setting");
+  expect(inModel.status).toBe(130);
+  const { stdout, stderr } = await run([...command(broken), "--resume"]);
+  expect(stderr).toContain("3 of 3 folds finished");
+  expect(stdout).toMatch(new RegExp(`Mean .* ${(100 * report.f1.mean).toFixed(2)}\nStandard deviation`));
+  expect(readdirSync(broken).sort()).toEqual(["m.folds.jsonl", "m.laminer"]);
+  for (const name of readdirSync(broken)) {
+    expect(readFileSync(join(broken, name)).equals(readFileSync(join(whole, name)))).toBe(true);
+  }
+});
+
+test("with --predictions and no -o, no model is trained", async () => {
+  const folder = newFolder();
+  expect((await run([...TRAIN, "--folds", "2", "--predictions", join(folder, "p.jsonl")])).status).toBe(0);
+  expect(readdirSync(folder)).toEqual(["p.jsonl"]);
+});
+
+test.each([
+  [["--folds", "31", "-o", join(root, "m")], 1, "31 folds need 31 different documents"],
+  [["--folds", "1", "-o", join(root, "m")], 2, "2 or more"],
+  [["--folds", "2"], 2, "--predictions"],
+  [["--folds", "2", "--predictions", DATA], 2, "is also an input"],
+])("mistake %#: refused before any training", async (args, status, message) => {
+  expect(await run([...TRAIN, ...args])).toMatchObject({
+    status,
+    stderr: expect.stringMatching(`^error: .*${message}`),
+  });
+});
