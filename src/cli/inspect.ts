@@ -19,10 +19,11 @@ async function inspect(inputs: string[], flags: InspectFlags): Promise<void> {
     writeStdout([flags.json ? `${JSON.stringify(facts, null, 2)}\n` : describe(facts)]);
 
   const { isModelFile, load } = await import("../recognizer/load.ts");
-  if (await isModelFile(inputs[0])) {
+  for (const input of inputs) {
+    if (!(await isModelFile(input))) continue;
     if (inputs.length > 1) throw new UsageError("Inspect one model at a time, with no other input.");
     const { describeModel } = await import("./model-view.ts");
-    return show((await load(inputs[0])).info, describeModel);
+    return show((await load(input)).info, describeModel);
   }
   const { streamCorpus } = await import("../formats/read.ts");
   const { summarizeCorpus } = await import("../evaluation/corpus-summary.ts");

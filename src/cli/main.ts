@@ -29,6 +29,8 @@ function report(error: unknown): number {
   return error instanceof UsageError ? EXIT.usage : EXIT.failure;
 }
 
+// Hours of training must not end because whatever read the progress has gone.
+process.stderr.on("error", () => {});
 try {
   await program.parseAsync();
 } catch (error) {

@@ -1,6 +1,7 @@
 import type { ModelInfo } from "../index.ts";
 import { printable } from "../render/printable.ts";
 import { grouped } from "../render/table.ts";
+import { plural } from "../training/progress.ts";
 
 const percent = (share: number): string => (100 * share).toFixed(2);
 const assignments = (settings: object): string =>
@@ -17,7 +18,7 @@ export function describeModel({ architecture, labels, settings, parameters, card
     "Trained on": Object.entries(data)
       .map(([noun, count]) => `${grouped(count)} ${noun}`)
       .join(", "),
-    Training: `${history.length} epochs run; preset=${card.preset} seed=${card.seed} ${assignments(card.recipe)}`,
+    Training: `${plural(history.length, "epoch")} run; preset=${card.preset} seed=${card.seed} ${assignments(card.recipe)}`,
     "Dev scores": dev
       ? `precision ${percent(dev.precision)}, recall ${percent(dev.recall)}, F1 ${percent(dev.f1)}`
       : "none",

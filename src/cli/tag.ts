@@ -1,5 +1,6 @@
-import { Command } from "commander";
+import { Command, InvalidArgumentError } from "commander";
 import { UsageError } from "../errors.ts";
+import { printable } from "../render/printable.ts";
 import type { Document } from "../text/document.ts";
 import { modelFlag, parseNumber, threadsFlag } from "./flags.ts";
 import { addReadFlags, parseList, type ReadFlags, readOptionsOf } from "./reading.ts";
@@ -21,10 +22,16 @@ export const tagCommand = new Command("tag")
   .addOption(modelFlag().makeOptionMandatory())
   .option("--flat", "give the best set of entities that do not overlap")
   .option("--min-score <x>", "leave out entities that score less, from 0 to 1", parseNumber)
-  .option("--labels <a,b>", "give only these labels", parseList)
+  .option("--labels <a,b>", "give only these labels", appendLabels)
   .addOption(threadsFlag())
   .action(tag);
 addWriteFlags(addReadFlags(tagCommand));
+
+function appendLabels(value: string, earlier: readonly string[] = []): string[] {
+  const labels = parseList(value).filter((label) => label !== "");
+  if (labels.length === 0) throw new InvalidArgumentError("Name at least one label.");
+  return [...earlier, ...labels];
+}
 
 async function tag(given: string[], flags: TagFlags): Promise<void> {
   if (flags.text !== undefined && given.length > 0) throw new UsageError("Give files or --text, not both.");
@@ -46,5 +53,8 @@ async function tag(given: string[], flags: TagFlags): Promise<void> {
 async function* drawings(documents: AsyncIterable<Document>): AsyncIterable<string> {
   const { drawDocument } = await import("../render/terminal.ts");
   const view = { columns: process.stdout.columns || 80, color: process.stdout.hasColors() };
-  for await (const document of documents) yield `${drawDocument(document, view)}\n`;
+  for await (const document of documents) {
+    const heading = document.id === undefined ? "" : `[${printable(document.id)}]\n`;
+    yield `${heading}${drawDocument(document, view)}\n`;
+  }
 }

@@ -1,5 +1,6 @@
 import { SingleBar } from "cli-progress";
 import type { Progress } from "../index.ts";
+import { printable } from "../render/printable.ts";
 
 /** A log file cannot redraw a bar, so it gets a line this often. */
 const LOG_INTERVAL_MS = 60_000;
@@ -16,7 +17,7 @@ const percent = (share: number): string => (100 * share).toFixed(2);
 export class ProgressView {
   private readonly bar = new SingleBar({
     format: "{epoch} {bar} {percentage}%  {status}",
-    barsize: 16,
+    barsize: 10,
     barCompleteChar: "█",
     barIncompleteChar: "░",
     clearOnComplete: true,
@@ -42,15 +43,16 @@ export class ProgressView {
     const { step, steps } = progress;
     const status = `${pace}  ${clock(progress.secondsLeft)} left`;
     if (!process.stderr.isTTY) {
-      if (performance.now() - this.lastLogged > LOG_INTERVAL_MS)
+      if (performance.now() - this.lastLogged > LOG_INTERVAL_MS) {
         this.print(`${epoch}, step ${step}/${steps}  ${status}`);
+      }
     } else if (this.bar.isActive) this.bar.update(step, { epoch, status });
     else this.bar.start(steps, step, { epoch, status });
   }
 
   print(line: string): void {
     this.close();
-    process.stderr.write(`${line}\n`);
+    process.stderr.write(`${printable(line)}\n`);
     this.lastLogged = performance.now();
   }
 

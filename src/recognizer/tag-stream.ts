@@ -14,8 +14,18 @@ interface Job {
 
 const STALLED = Symbol("stalled");
 
+/** Rejects as soon as `signal` aborts, however long `pending` takes. */
+function unlessAborted<T>(pending: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = (): void => reject(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    pending.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+
 /** The source's items, with STALLED wherever the next one is not at hand. */
-async function* markingStalls<T>(source: AsyncIterable<T>): AsyncIterable<T | typeof STALLED> {
+async function* markingStalls<T>(source: AsyncIterable<T>, signal?: AbortSignal): AsyncIterable<T | typeof STALLED> {
   const iterator = source[Symbol.asyncIterator]();
   let onTurn = (): void => {};
   let turnIsAwaited = false;
@@ -36,7 +46,7 @@ async function* markingStalls<T>(source: AsyncIterable<T>): AsyncIterable<T | ty
         });
       });
       if (stalled) yield STALLED;
-      const { done, value } = await next;
+      const { done, value } = await (stalled ? unlessAborted(next, signal) : next);
       if (done) return;
       yield value;
     }
@@ -74,7 +84,7 @@ export async function* tagStream(
   }
 
   try {
-    for await (const document of markingStalls(documents)) {
+    for await (const document of markingStalls(documents, signal)) {
       signal?.throwIfAborted();
       if (document !== STALLED) {
         model.checkInputs(document);

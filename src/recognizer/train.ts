@@ -1,4 +1,4 @@
-import { LaminerError } from "../errors.ts";
+import { LaminerError, UsageError } from "../errors.ts";
 import type { Document } from "../text/document.ts";
 import { Divergence } from "../training/loop.ts";
 import { type TrainOptions, trainModel } from "../training/train-model.ts";
@@ -29,6 +29,15 @@ export async function train(
   documents: Iterable<Document> | AsyncIterable<Document>,
   options: TrainOptions = {},
 ): Promise<Recognizer> {
+  if (
+    !(
+      typeof documents === "object" &&
+      documents !== null &&
+      (Symbol.iterator in documents || Symbol.asyncIterator in documents)
+    )
+  ) {
+    throw new UsageError("train takes documents, as `await readCorpus(path)` gives.");
+  }
   const corpus: Document[] = [];
   for await (const document of documents) corpus.push(document);
   try {

@@ -1,20 +1,13 @@
-import { constants, createReadStream } from "node:fs";
-import { access, stat } from "node:fs/promises";
-import { dirname } from "node:path";
+import { createReadStream } from "node:fs";
+import { stat, writeFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import { getSystemErrorMap } from "node:util";
 import { LaminerError, ModelFileError, UsageError } from "../errors.ts";
-import { writeAtomically } from "./atomic-write.ts";
+import { followLinks, withTemporary, writeAtomically } from "./atomic-write.ts";
+import { causeOf } from "./file-errors.ts";
 import { type Archive, type ArchiveKind, encodeArchive } from "./safetensors.ts";
 
 /** The longest array that Node 20 can make. */
 export const MAX_ARCHIVE_BYTES = 2 ** 32 - 1;
-
-/** Such as "no such file or directory". */
-export function reasonOf(error: unknown): string {
-  const { errno = 0, message } = error as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno)?.[1] ?? message;
-}
 
 /** A safetensors file begins with a small 64-bit length and a brace, as no text file does. */
 export async function isArchive(path: string): Promise<boolean> {
@@ -25,9 +18,10 @@ export async function isArchive(path: string): Promise<boolean> {
 /** A whole file in one array; `readFile` stops at 2 GB. */
 export async function readArchiveBytes(path: string, kind: ArchiveKind): Promise<Uint8Array> {
   try {
-    const { size } = await stat(path);
-    if (size > MAX_ARCHIVE_BYTES) throw new RangeError("it is larger than 4 GB");
-    const bytes = new Uint8Array(size);
+    const status = await stat(path);
+    if (!status.isFile()) throw new Error(`it is a ${status.isDirectory() ? "folder" : "pipe or device"}, not a file`);
+    if (status.size > MAX_ARCHIVE_BYTES) throw new Error("it is larger than 4 GB");
+    const bytes = new Uint8Array(status.size);
     let filled = 0;
     for await (const piece of createReadStream(path, { highWaterMark: 1 << 20 })) {
       bytes.set(piece, filled);
@@ -35,7 +29,9 @@ export async function readArchiveBytes(path: string, kind: ArchiveKind): Promise
     }
     return bytes;
   } catch (cause) {
-    throw new ModelFileError(`${path}: cannot read the ${kind.noun}: ${reasonOf(cause)}. Check the path.`, { cause });
+    throw new ModelFileError(`${path}: cannot read the ${kind.noun}: ${causeOf(cause as Error)}. Check the path.`, {
+      cause,
+    });
   }
 }
 
@@ -43,19 +39,21 @@ export async function writeArchive(path: string, archive: Archive, kind: Archive
   try {
     await writeAtomically(path, encodeArchive(archive, kind));
   } catch (cause) {
-    throw new LaminerError(`${path}: cannot write the ${kind.noun}: ${reasonOf(cause)}.`, { cause });
+    throw new LaminerError(`${path}: cannot write the ${kind.noun}: ${whyUnwritable(cause as Error)}.`, { cause });
   }
 }
 
-/** Finds out now, not after hours of training, that `path` cannot be written. */
+/** Finds out now, by trying, what would otherwise show after hours of training: that `path` cannot be written. */
 export async function checkWritable(path: string): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
-  if (path === "" || /[\\/]$/.test(path) || (existing && !existing.isFile())) {
-    throw new UsageError(`${path}: this is not the name of a file. Give one, such as model.laminer.`);
+  if (/^-?$|[\\/]$/.test(path) || (existing && !existing.isFile())) {
+    throw new UsageError(`"${path}" is not the name of a file. Give one, such as model.laminer.`);
   }
-  await access(`${dirname(path)}/.`, constants.W_OK).catch((cause: unknown) => {
-    throw new UsageError(`${path}: cannot write in its folder: ${reasonOf(cause)}. Create it, or choose another.`, {
-      cause,
-    });
+  await withTemporary(await followLinks(path), (temporary) => writeFile(temporary, "")).catch((cause) => {
+    throw new UsageError(`${path}: cannot write there: ${whyUnwritable(cause)}. Choose another place.`, { cause });
   });
+}
+
+function whyUnwritable(error: NodeJS.ErrnoException): string {
+  return error.code === "ENOENT" ? "its folder does not exist" : causeOf(error);
 }

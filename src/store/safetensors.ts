@@ -84,11 +84,12 @@ export function damaged(name: string, kind: ArchiveKind, problem: string): Model
 /** Tensors are views of `bytes` where those are aligned. `name` is for messages. */
 export function decodeArchive(bytes: Uint8Array, name: string, kind: ArchiveKind): Archive {
   const foreign = new ModelFileError(`${name}: this is not a Laminer ${kind.noun}. \`laminer train\` writes those.`);
+  const truncated = damaged(name, kind, `it is truncated, and ends after ${bytes.length} bytes`);
+  if (bytes.length <= LENGTH_BYTES) throw truncated;
   if (bytes[LENGTH_BYTES] !== "{".charCodeAt(0)) throw foreign;
   const headerBytes = Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
   if (headerBytes > MAX_HEADER_BYTES) throw foreign;
   const dataStart = LENGTH_BYTES + headerBytes;
-  const truncated = damaged(name, kind, `it is truncated, and ends after ${bytes.length} bytes`);
   if (dataStart > bytes.length) throw truncated;
 
   let header: Record<string, unknown>;
@@ -108,17 +109,22 @@ export function decodeArchive(bytes: Uint8Array, name: string, kind: ArchiveKind
   }
 
   const tensors = new Map<string, StoredTensor>();
+  let unclaimed = bytes.length - dataStart;
   for (const [key, value] of Object.entries(entries)) {
     const entry = entrySchema.safeParse(value).data;
     if (!entry) throw damaged(name, kind, "its header lists something that is not a tensor");
     const [from, to] = entry.data_offsets;
     const length = entry.shape.reduce((product, size) => product * size, 1);
-    if (to - from !== length * (entry.dtype === "F32" ? 4 : 1))
+    if (to - from !== length * (entry.dtype === "F32" ? 4 : 1)) {
       throw damaged(name, kind, "a tensor has the wrong size");
+    }
     if (dataStart + to > bytes.length) throw truncated;
+    unclaimed -= to - from;
+    if (unclaimed < 0) throw damaged(name, kind, "its tensors overlap");
     const data = bytes.subarray(dataStart + from, dataStart + to);
     tensors.set(key, { shape: entry.shape, values: entry.dtype === "F32" ? asFloats(data) : data });
   }
+  if (unclaimed > 0) throw damaged(name, kind, `${unclaimed} of its bytes belong to no tensor`);
   if (checksum !== checksumOf({ metadata, tensors })) throw damaged(name, kind, "its checksum does not match");
   return { metadata, tensors };
 }

@@ -4,6 +4,9 @@ import type { Document } from "./document.ts";
 const isWithin = ({ start, end }: { start: number; end: number }, text: string): boolean =>
   Number.isInteger(start) && Number.isInteger(end) && start >= 0 && start < end && end <= text.length;
 
+const isListOfObjects = (list: unknown): boolean =>
+  Array.isArray(list) && list.every((item) => typeof item === "object" && item !== null && !Array.isArray(item));
+
 /** For documents that a program has made; readers have checked their own. `index` names one that has no place. */
 export function checkDocument(document: Document, index: number): void {
   const fail = (problem: string): never => {
@@ -12,6 +15,9 @@ export function checkDocument(document: Document, index: number): void {
   if (typeof document?.text !== "string") fail("it has no `text` string.");
   const { text, spans, sentences = [] } = document;
 
+  if (!(Array.isArray(sentences) && sentences.every(isListOfObjects))) {
+    fail("its `sentences` must be lists of tokens, each with `start` and `end`. Leave it out for raw text.");
+  }
   let previousEnd = 0;
   for (const tokens of sentences) {
     for (const token of tokens) {
@@ -23,6 +29,7 @@ export function checkDocument(document: Document, index: number): void {
   }
 
   if (!Array.isArray(spans)) fail("it has no `spans` list. Give an empty one where there are no entities.");
+  if (!isListOfObjects(spans)) fail("each of its `spans` must be an object with `start`, `end` and `label`.");
   for (const span of spans) {
     const name = `span ${span.start}–${span.end}`;
     if (!isWithin(span, text)) fail(`${name} is empty or outside its text of ${text.length} units. Fix its offsets.`);

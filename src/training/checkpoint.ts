@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { z } from "zod";
 import type { Tensor } from "../engine/tensor.ts";
 import { ModelFileError } from "../errors.ts";
@@ -32,17 +33,21 @@ export type Position = z.infer<typeof positionSchema>;
 export type Fingerprint = Record<string, string>;
 
 export class Checkpoint {
+  private restored = false;
+
   constructor(
     private readonly path: string,
     private readonly fingerprint: Fingerprint,
   ) {}
 
-  save(position: Position, arrays: ReadonlyMap<string, Tensor>): Promise<void> {
+  /** An earlier run's file stays until this run has ended an epoch, so that whoever forgot --resume can stop in time. */
+  async save(position: Position, arrays: ReadonlyMap<string, Tensor>): Promise<void> {
+    if (position.history.length === 0 && !this.restored && existsSync(this.path)) return;
     const metadata = { position: JSON.stringify(position), fingerprint: JSON.stringify(this.fingerprint) };
     const tensors = new Map(
       [...arrays].map(([name, { rows, cols, floats }]) => [name, { shape: [rows, cols], values: floats }]),
     );
-    return writeArchive(this.path, { metadata, tensors }, CHECKPOINT_FILE);
+    await writeArchive(this.path, { metadata, tensors }, CHECKPOINT_FILE);
   }
 
   /** Fills `arrays`. */
@@ -59,10 +64,12 @@ export class Checkpoint {
     }
     for (const [name, { floats }] of arrays) {
       const values = tensors.get(name)?.values;
-      if (values?.length !== floats.length)
+      if (values?.length !== floats.length) {
         throw damaged(this.path, CHECKPOINT_FILE, `${name} is missing or misshapen`);
+      }
       floats.set(values);
     }
+    this.restored = true;
     return positionSchema.parse(JSON.parse(metadata.position));
   }
 }

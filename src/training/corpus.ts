@@ -1,5 +1,5 @@
 import { Random } from "../engine/random.ts";
-import { DataError } from "../errors.ts";
+import { DataError, UsageError } from "../errors.ts";
 import type { Document, Sentence } from "../text/document.ts";
 import { type Habit, learnHabit } from "../text/habit.ts";
 import { goldSentences } from "../text/sentences.ts";
@@ -18,6 +18,8 @@ export interface TrainingCorpus {
 /** Longer sentences are cut where no entity is, which bounds a step's memory. */
 const MAX_SENTENCE_TOKENS = 400;
 const HELD_OUT_SHARE = 0.1;
+/** Of the text, since one document may be most of a corpus. */
+const MAX_HELD_OUT_SHARE = 0.25;
 /** More would cost time and training data, and choose no better. */
 const MAX_HELD_OUT_SENTENCES = 3000;
 const MIN_ENTITIES_TO_CHOOSE = 50;
@@ -26,6 +28,8 @@ export const countEntities = (items: readonly (Document | Sentence)[]): number =
   items.reduce((sum, { spans }) => sum + spans.length, 0);
 export const countTokens = (sentences: readonly Sentence[]): number =>
   sentences.reduce((sum, { words }) => sum + words.length, 0);
+
+const labelsOf = ({ spans }: Document): string[] => [...new Set(spans.map(({ label }) => label))];
 
 function annotatedOnly(documents: readonly Document[], role: string, notify: Notify): Document[] {
   for (const [index, document] of documents.entries()) checkDocument(document, index);
@@ -40,14 +44,30 @@ function annotatedOnly(documents: readonly Document[], role: string, notify: Not
   }
   const untouched = documents.length - annotated.length;
   if (untouched > 0) notify(`Left out of the ${role} data, as not yet annotated: ${plural(untouched, "document")}.`);
-  const empty = annotated.filter(({ spans }) => spans.length === 0).length;
-  if (empty > 0) {
-    notify(
-      `In the ${role} data, taken to have no entities: ${plural(empty, "document")} with no span. ` +
-        "If nobody has annotated those yet, pass --skip-empty.",
-    );
-  }
+  noteEmpty(annotated, role, notify);
   return annotated;
+}
+
+/** A tokenised corpus marks every word, so its empty sentences are real, unless they are most of it. */
+function noteEmpty(documents: readonly Document[], role: string, notify: Notify): void {
+  const empty = documents.filter(({ spans }) => spans.length === 0);
+  if (empty.length === 0) return;
+  const doubtful = empty.length > documents.length / 2 || empty.some(({ sentences }) => sentences === undefined);
+  notify(
+    `The ${role} data has ${plural(empty.length, "document")} with no span, kept as text that holds no entity.` +
+      (doubtful ? " If that is only because nobody has annotated them yet, pass --skip-empty." : ""),
+  );
+}
+
+/** Most often a difference of spelling, which would lower every score in silence. */
+function noteUnlearnable(documents: readonly Document[], dev: readonly Document[], notify: Notify): void {
+  const known = new Set(documents.flatMap(labelsOf));
+  const unknown = [...new Set(dev.flatMap(labelsOf))].filter((label) => !known.has(label));
+  if (unknown.length === 0) return;
+  notify(
+    `The dev data has ${plural(unknown.length, "label")} that the training data lacks, such as "${unknown[0]}". ` +
+      "Those spans count as missed; --rename-label can make the names agree.",
+  );
 }
 
 function asDocument({ text, place }: Document, { tokens, spans }: Sentence): Document {
@@ -66,7 +86,6 @@ function holdOut(documents: readonly Document[], habit: Habit, seed: number, not
   const sentencesOf = (document: Document): Sentence[] => goldSentences(document, habit, MAX_SENTENCE_TOKENS);
   const whole = documents.length * HELD_OUT_SHARE >= 1;
   const units = whole ? documents : documents.flatMap((each) => sentencesOf(each).map((one) => asDocument(each, one)));
-  const labelsOf = ({ spans }: Document): string[] => [...new Set(spans.map(({ label }) => label))];
   const holders = new Map<string, number>();
   const addHolders = (labels: string[], change: number): void => {
     for (const label of labels) holders.set(label, (holders.get(label) ?? 0) + change);
@@ -75,10 +94,13 @@ function holdOut(documents: readonly Document[], habit: Habit, seed: number, not
 
   const held = new Set<number>();
   let sentences = 0;
+  let room = MAX_HELD_OUT_SHARE * units.reduce((sum, { text }) => sum + text.length, 0);
   for (const index of new Random(seed, "hold out").shuffled(units.keys())) {
     if (held.size + 1 > units.length * HELD_OUT_SHARE || sentences >= MAX_HELD_OUT_SENTENCES) break;
     const labels = labelsOf(units[index]);
-    if (labels.some((label) => holders.get(label) === 1)) continue;
+    const { length } = units[index].text;
+    if (length > room || labels.some((label) => holders.get(label) === 1)) continue;
+    room -= length;
     addHolders(labels, -1);
     held.add(index);
     sentences += sentencesOf(units[index]).length;
@@ -101,12 +123,16 @@ export function prepareCorpus(
   seed: number,
   notify: Notify,
 ): TrainingCorpus {
+  if (givenDev !== undefined && givenDev !== "none" && !Array.isArray(givenDev)) {
+    throw new UsageError('dev takes a list of documents, as `await readCorpus(path)` gives, or "none".');
+  }
   const annotated = annotatedOnly(given, "training", notify);
   const habit = learnHabit(annotated);
   const [documents, dev] =
     givenDev === undefined
       ? holdOut(annotated, habit, seed, notify)
       : [annotated, givenDev === "none" ? [] : annotatedOnly(givenDev, "dev", notify)];
+  noteUnlearnable(documents, dev, notify);
   const devChooses = countEntities(dev) >= (givenDev === undefined ? MIN_ENTITIES_TO_CHOOSE : 1);
   if (dev.length > 0 && !devChooses) notify("That is too few entities to choose an epoch by, so the last one is kept.");
   const sentences = documents.flatMap((document) => goldSentences(document, habit, MAX_SENTENCE_TOKENS));

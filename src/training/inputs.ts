@@ -27,8 +27,9 @@ export function availableInputs(
     if (overrides[setting]) {
       throw new DataError(`there are no ${noun} here. Add them, or leave out --set ${setting}=true.`, lacking[0].place);
     }
-    if (lacking.length < documents.length)
+    if (lacking.length < documents.length) {
       notify(`Not using ${noun}: missing from ${plural(lacking.length, "document")}.`);
+    }
     result[setting] = false;
   }
   return result;

@@ -1,0 +1,20 @@
+const causes = new Map([
+  ["ENOENT", "there is no such file or folder"],
+  ["ENOTDIR", "a part of its path is not a folder"],
+  ["EISDIR", "it is a folder"],
+  ["EACCES", "permission is denied"],
+  ["EROFS", "the disk is read-only"],
+  ["ENAMETOOLONG", "its name is too long"],
+  ["ENOSPC", "the disk is full"],
+  ["Z_BUF_ERROR", "the gzip file is cut short"],
+  ["Z_DATA_ERROR", "it is not a gzip file, or is damaged"],
+]);
+
+/** Whether the operating system or zlib raised `error`. */
+export function isFileError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && "errno" in error;
+}
+
+export function causeOf(error: NodeJS.ErrnoException): string {
+  return causes.get(error.code ?? "") ?? error.message;
+}
