@@ -1,0 +1,34 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { load } from "../../src/recognizer/load.ts";
+import { bytesOf, scratch, trainTiny } from "../training/tiny.ts";
+
+const READ_AND_REWRITE = `
+import json, sys
+from safetensors import safe_open
+from safetensors.numpy import save_file
+with safe_open(sys.argv[1], "numpy") as file:
+    metadata, tensors = file.metadata(), {name: file.get_tensor(name) for name in file.keys()}
+save_file(tensors, sys.argv[2], metadata)
+print(json.dumps({
+    "labels": json.loads(metadata["labels"]),
+    "words": json.loads(tensors["forms.vocabulary"].tobytes()),
+    "weights": {name: [list(t.shape), t.ravel().tolist()] for name, t in tensors.items() if t.dtype == "float32"},
+}))
+`;
+
+test("Python's safetensors reads a model, and what it writes back still loads", async () => {
+  const { model } = await trainTiny();
+  const [ours, theirs] = [scratch("ours.laminer", await bytesOf(model)), scratch("theirs.laminer")];
+  const python = process.env.LAMINER_TEST_PYTHON ?? "python3";
+  const read = JSON.parse(execFileSync(python, ["-c", READ_AND_REWRITE, ours, theirs], { encoding: "utf8" }));
+
+  const weightsOf = ({ model: { materials } }) =>
+    Object.fromEntries(
+      [...materials.parameters].map(([name, { value }]) => [name, [[value.rows, value.cols], [...value.floats]]]),
+    );
+  expect(read.labels).toEqual(["LOC", "ORG", "PER"]);
+  expect(read.words).toContain("Mumbai");
+  expect(read.weights).toEqual(weightsOf(model));
+  expect(weightsOf(await load(theirs))).toEqual(read.weights);
+});

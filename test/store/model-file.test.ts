@@ -1,0 +1,109 @@
+import { dirname } from "node:path";
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { beforeAll, expect, test } from "vitest";
+import { openBackend } from "../../src/engine/open-backend.ts";
+import { ModelFileError } from "../../src/errors.ts";
+import { archiveOf, decodeModel, MODEL_FILE } from "../../src/models/model-file.ts";
+import { isModelFile, load } from "../../src/recognizer/load.ts";
+import { decodeArchive, encodeArchive } from "../../src/store/safetensors.ts";
+import { bytesOf, corpus, scratch, trainTiny } from "../training/tiny.ts";
+
+const encode = (archive, kind = MODEL_FILE) => Buffer.concat([...encodeArchive(archive, kind)]);
+let file: Buffer;
+let headerEnd: number;
+beforeAll(async () => {
+  file = await bytesOf((await trainTiny({ settings: { hidden: 4, wordSize: 4 } }, corpus.slice(0, 4))).model);
+  headerEnd = 8 + file.readUInt32LE(0);
+});
+
+/** The file with a change, and a checksum that agrees with it. */
+function rewritten(change, kind?) {
+  const { metadata, tensors } = decodeArchive(file, "file", MODEL_FILE);
+  const { format: _format, version: _version, ...own } = metadata;
+  change(own, tensors);
+  return encode({ metadata: own, tensors }, kind);
+}
+
+function withHeader(header, data = Buffer.alloc(0)) {
+  const json = Buffer.from(JSON.stringify(header));
+  const length = Buffer.alloc(8);
+  length.writeUInt32LE(json.length);
+  return Buffer.concat([length, json, data]);
+}
+
+test("a model loads from a path, a buffer or unaligned bytes, and saves as the same file", async () => {
+  const unaligned = new Uint8Array([0, ...file]).subarray(1);
+  for (const source of [scratch("m.laminer", file), new Uint8Array(file).buffer, unaligned]) {
+    expect((await bytesOf(await load(source))).equals(file)).toBe(true);
+  }
+});
+
+test("a changed file is refused or, where only padding changed, is the same model", async () => {
+  const backend = await openBackend({ threads: 1 });
+  const place = fc.noBias(fc.oneof(fc.nat(headerEnd), fc.nat(file.length - 1)));
+  const inserted = fc.oneof(
+    fc.uint8Array({ maxLength: 3 }),
+    fc.constantFrom(...' 09-"{]').map((c) => Buffer.from(c)),
+  );
+  const removed = fc.oneof(fc.constant(undefined), fc.nat(4));
+  fc.assert(
+    fc.property(place, inserted, removed, (at, bytes, count = bytes.length) => {
+      const mutant = Buffer.concat([file.subarray(0, at), bytes, file.subarray(at + count)]);
+      try {
+        return encode(archiveOf(decodeModel(mutant, "m.laminer", backend))).equals(file);
+      } catch (error) {
+        return error instanceof ModelFileError && error.message.startsWith("m.laminer: ");
+      }
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
+test("a file cut short anywhere is called truncated", async () => {
+  for (const length of [0, 1, 8, 9, headerEnd - 1, headerEnd, headerEnd + 1, file.length - 1]) {
+    await expect(load(file.subarray(0, length))).rejects.toThrow(`truncated, and ends after ${length} bytes`);
+  }
+});
+
+const tensor = { dtype: "U8", shape: [4], data_offsets: [0, 4] };
+const ours = { format: "laminer", version: "1" };
+
+test.each([
+  ["a web page", () => Buffer.from("<!doctype html><title>404</title>"), "not a Laminer model"],
+  ["a gzipped model", () => gzipSync(file), "not a Laminer model"],
+  [
+    "other safetensors",
+    () => withHeader({ __metadata__: { format: "pt" }, a: tensor }, Buffer.alloc(4)),
+    "not a Laminer model",
+  ],
+  ["a checkpoint", () => rewritten(() => {}, { format: "laminer-checkpoint", version: 1 }), "not a Laminer model"],
+  ["a newer file", () => rewritten(() => {}, { ...MODEL_FILE, version: 99 }), /version 99.*Upgrade Laminer/],
+  ["a new architecture", () => rewritten((own) => Object.assign(own, { architecture: '"new"' })), /"new". Upgrade/],
+  ["a changed weight", () => Buffer.from(file).fill(7, headerEnd, headerEnd + 1), "checksum does not match"],
+  ["two files in one", () => Buffer.concat([file, file]), "belong to no tensor"],
+  ["shared bytes", () => withHeader({ __metadata__: ours, a: tensor, b: tensor }, Buffer.alloc(4)), "tensors overlap"],
+  ["labels without weights", () => rewritten((own) => Object.assign(own, { labels: '["A"]' })), "missing or misshapen"],
+  ["no settings", () => rewritten((own) => Object.assign(own, { settings: "{" })), "description is not valid"],
+])("%s is refused with the reason", async (_, bytes, reason) => {
+  const loading = load(scratch("m.laminer", bytes()));
+  await expect(loading).rejects.toThrow(ModelFileError);
+  await expect(loading).rejects.toThrow(reason);
+});
+
+test("no tensor can be missing in silence", async () => {
+  for (const name of decodeArchive(file, "file", MODEL_FILE).tensors.keys()) {
+    await expect(load(rewritten((_, tensors) => tensors.delete(name)))).rejects.toThrow(`${name} is missing`);
+  }
+});
+
+test("a path that is no file is refused with the reason", async () => {
+  const absent = scratch("absent.laminer");
+  await expect(load(absent)).rejects.toThrow(/absent\.laminer: cannot read the model: there is no such file/);
+  await expect(load(dirname(absent))).rejects.toThrow("it is a folder");
+});
+
+test("a model is known by its name or its first bytes", async () => {
+  const paths = [scratch("M.LAMINER", ""), scratch("model.bin", file), scratch("a.json", '        {"text": ""}'), "-"];
+  expect(await Promise.all(paths.map(isModelFile))).toEqual([true, true, false, false]);
+});
