@@ -2,11 +2,11 @@ import { type BigIntStats, fstatSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { LaminerError, UsageError } from "../errors.ts";
-import { causeOf } from "../formats/common/file-errors.ts";
 import { listFiles } from "../formats/common/files.ts";
 import { Report } from "../formats/common/report.ts";
 import { tagSchemes, type WriteFormat, type WriteOptions } from "../formats/options.ts";
 import { writers } from "../formats/table.ts";
+import { causeOf } from "../store/file-errors.ts";
 import type { Document } from "../text/document.ts";
 import { parseList, warn } from "./reading.ts";
 

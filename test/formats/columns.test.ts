@@ -208,6 +208,16 @@ describe("csv", () => {
     expect((await read("a.csv", text, { textField: "body" })).documents[0].text).toBe("Hello you");
   });
 
+  test.each([
+    ["ids that look like tags", "key,text\nS-1,One here\nS-2,Two here\n"],
+    ["a count of words", "id,body,words\n1,One here,2\n2,Two here,2\n"],
+  ])("reads texts beside %s", async (_, text) => {
+    expect((await read("a.csv", text)).documents.map((document) => document.text)).toEqual(["One here", "Two here"]);
+  });
+
+  test("does not take a row of data for the header", () =>
+    expect(read("a.csv", "kind,body\nmail,One here\ntext,Two here\n")).rejects.toThrow(/a.csv:1: .*--text-field/));
+
   test("never cuts a text short at an unquoted separator", async () => {
     await expect(read("a.csv", "id,text\n1,Hello\n2,Hello, you\n")).rejects.toThrow(/a.csv:3: this row has 3 cell/);
   });

@@ -5,7 +5,7 @@ import { pipeline, Readable } from "node:stream";
 import { createGzip } from "node:zlib";
 import { LaminerError, UsageError } from "../../errors.ts";
 import { writeAtomically } from "../../store/atomic-write.ts";
-import { causeOf, isFileError } from "./file-errors.ts";
+import { causeOf, isFileError } from "../../store/file-errors.ts";
 import type { NamedFile } from "./format.ts";
 
 export function saveFile(path: string, chunks: AsyncIterable<string>): Promise<void> {

@@ -1,8 +1,8 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, extname, join, relative, resolve, sep } from "node:path";
 import { DataError } from "../../errors.ts";
+import { causeOf, isFileError } from "../../store/file-errors.ts";
 import type { ReadFormat } from "../options.ts";
-import { causeOf, isFileError } from "./file-errors.ts";
 import type { Report } from "./report.ts";
 
 export interface InputFile {

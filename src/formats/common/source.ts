@@ -2,8 +2,8 @@ import { createReadStream } from "node:fs";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { DataError, type Place } from "../../errors.ts";
+import { causeOf, isFileError } from "../../store/file-errors.ts";
 import { decode, encodingProblem, hasUndecodable } from "./decode.ts";
-import { causeOf, isFileError } from "./file-errors.ts";
 import type { InputFile } from "./files.ts";
 
 const headLength = 256 * 1024;

@@ -41,13 +41,23 @@ export function surveyTable(source: Source, textField: string | undefined): Tabl
     const sample = parseAll(head, { ...options, skip_records_with_error: true })
       .map(locate)
       .filter((row) => !isEmpty(row) && !(declared && row.line === 1));
-    const headers = sample.slice(0, mostTitleRows).filter(({ cells }) => cells.some(namesColumn));
-    const header = headers.find(({ cells }) => cells.filter((cell) => cell !== "").length > 1) ?? headers[0];
+    const header = findHeader(sample, namesColumn);
     const width = (header ?? sample[0])?.cells.length ?? 0;
     const regular = width > 1 ? sample.filter(({ cells }) => cells.length === width).length / sample.length : 0;
     return { options, sample, header, merit: (header ? 2 : 0) + regular };
   });
   return candidates.reduce((best, candidate) => (candidate.merit > best.merit ? candidate : best));
+}
+
+/** Only rows with fewer cells can be titles, so a cell that says "text" among the data is not taken for a header. */
+function findHeader(rows: readonly Row[], namesColumn: (name: string) => boolean): Row | undefined {
+  let widest = 0;
+  for (const row of rows.slice(0, mostTitleRows)) {
+    const filled = row.cells.filter((cell) => cell !== "");
+    if (filled.length > widest && filled.some(namesColumn)) return row;
+    widest = Math.max(widest, filled.length);
+  }
+  return undefined;
 }
 
 export function isEmpty({ cells }: Row): boolean {

@@ -5,7 +5,7 @@ import { fieldOf, identityOf, type RecordReading, readSpans, roundScore, textFie
 import { severalAnnotators, spanFieldOf } from "./standoff.ts";
 import { asNumber, isObject, type JsonObject, labelOf, listOf, objectOf, offsetOf, stringifyRecord } from "./values.ts";
 
-/** Code points since late 2021, UTF-16 units before. Regions quote their text, which decides. */
+/** Code points, but UTF-16 units in early versions. Regions quote their text, which decides. */
 const units: OffsetUnit[] = ["code-points", "utf-16", "code-points-lf"];
 
 /** String fields that a minimal export adds to the task's own. */

@@ -2,7 +2,7 @@ import type { Source } from "../common/source.ts";
 
 const deepestNesting = 200;
 
-export interface RawRecord {
+interface RawRecord {
   json: string;
   line: number;
   inArray?: boolean;

@@ -1,0 +1,68 @@
+import { DataError } from "../../errors.ts";
+import { isTextColumn, plainName } from "../columns/names.ts";
+import type { Row } from "../columns/rows.ts";
+import type { Draft, Reading } from "../common/format.ts";
+import { quoted } from "../common/report.ts";
+import type { Source } from "../common/source.ts";
+import { isEmpty, readRows, type Table } from "./dialect.ts";
+
+/** A text a row, not annotated. The other columns pass through as fields. */
+export async function* readTexts(source: Source, table: Table, { options, report }: Reading): AsyncGenerator<Draft> {
+  const header = table.header ?? table.sample[0];
+  if (header === undefined) return;
+  const names = distinctNames(header.cells);
+  const textColumn = findTextColumn(source, header, table.sample, options.textField);
+  const idColumn = names.findIndex((name) => plainName(name) === "id");
+  for await (const row of readRows(source, table.options)) {
+    if (row.line <= header.line || isEmpty(row)) continue;
+    const { cells, line } = row;
+    if (cells.length <= textColumn || cells.slice(names.length).some((cell) => cell.trim() !== "")) {
+      const problem = `this row has ${cells.length} cell(s), but the header has ${names.length}.`;
+      report.invalid("record", `${problem} Put a text that holds the separator in double quotes.`, source.at(line));
+      continue;
+    }
+    const isOwn = (column: number): boolean =>
+      (column === textColumn && isTextColumn(names[column])) || (column === idColumn && names[column] === "id");
+    const fields = names.flatMap((name, column) =>
+      isOwn(column) || (header.cells[column] === "" && !cells[column]) ? [] : [[name, cells[column] ?? ""]],
+    );
+    yield {
+      ...(cells[idColumn] ? { id: cells[idColumn] } : {}),
+      text: cells[textColumn],
+      spans: [],
+      annotated: false,
+      ...(fields.length > 0 ? { fields: Object.fromEntries(fields) } : {}),
+      place: source.at(line),
+    };
+  }
+}
+
+/** So that no column hides another when they become fields. */
+function distinctNames(cells: readonly string[]): string[] {
+  const names = new Set<string>();
+  for (const [column, cell] of cells.entries()) {
+    let name = cell.trim() || `column_${column + 1}`;
+    while (names.has(name)) name += `_${column + 1}`;
+    names.add(name);
+  }
+  return [...names];
+}
+
+/** The column asked for, or `text`, or the only one that holds more than numbers. */
+function findTextColumn(source: Source, header: Row, sample: readonly Row[], asked: string | undefined): number {
+  const names = header.cells;
+  const named = names.findIndex((name) => plainName(name) === plainName(asked ?? "text"));
+  if (named >= 0) return named;
+  const body = sample.filter(({ line }) => line > header.line);
+  const holdsWords = (column: number): boolean => body.some(({ cells }) => /\p{L}/u.test(cells[column] ?? ""));
+  const candidates = names.flatMap((name, column) => (plainName(name) !== "id" && holdsWords(column) ? [column] : []));
+  // A first row that reads like a sentence is no header, and taking it for one would lose it.
+  const isName = (cell: string): boolean => /^\S+( \S+)?$/.test(cell.trim());
+  if (asked === undefined && candidates.length === 1 && isName(names[candidates[0]])) return candidates[0];
+  const problem = asked === undefined ? "no column is named text or word" : `no column is named ${quoted(asked)}`;
+  const remedy = "Name the text's column with --text-field, or a token table's columns with --columns.";
+  throw new DataError(
+    `${problem}; the first row has ${names.slice(0, 10).map(quoted).join(", ")}. ${remedy}`,
+    source.at(header.line),
+  );
+}
