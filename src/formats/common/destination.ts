@@ -1,10 +1,9 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, readdir, realpath, rename, rm, rmdir, stat, writeFile } from "node:fs/promises";
+import { mkdir, readdir, realpath, rename, rmdir, stat, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { pipeline, Readable } from "node:stream";
 import { createGzip } from "node:zlib";
 import { LaminerError, UsageError } from "../../errors.ts";
-import { writeAtomically } from "../../store/atomic-write.ts";
+import { withTemporary, writeAtomically } from "../../store/atomic-write.ts";
 import { causeOf, isFileError } from "../../store/file-errors.ts";
 import type { NamedFile } from "./format.ts";
 
@@ -14,9 +13,9 @@ export function saveFile(path: string, chunks: AsyncIterable<string>): Promise<v
     if (existing?.isDirectory()) throw new UsageError(`${path} is a folder. Name a file to write.`);
     // A failure in either stream reaches whoever reads the last one.
     const content = /\.gz$/i.test(path) ? pipeline(Readable.from(chunks), createGzip(), () => {}) : chunks;
-    // A device or a named pipe must be written to, and a link followed, not replaced.
+    // A device or a named pipe must be written to, not replaced.
     if (existing && !existing.isFile()) await writeFile(path, content);
-    else await writeAtomically(existing ? await realpath(path) : path, content);
+    else await writeAtomically(path, content);
   });
 }
 
@@ -28,15 +27,12 @@ export function saveFolder(path: string, files: AsyncIterable<NamedFile>): Promi
       throw new UsageError(`${path} exists already. Name a new or empty folder.`);
     }
     const target = existing ? await realpath(path) : resolve(path);
-    const temporary = `${target}.${randomUUID().slice(0, 8)}.tmp`;
-    await mkdir(temporary);
-    try {
+    await withTemporary(target, async (temporary) => {
+      await mkdir(temporary);
       for await (const { name, content } of files) await writeFile(join(temporary, name), content);
       if (existing) await rmdir(target);
       await rename(temporary, target);
-    } finally {
-      await rm(temporary, { recursive: true, force: true });
-    }
+    });
   });
 }
 

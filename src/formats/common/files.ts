@@ -19,7 +19,7 @@ export interface InputFile {
 const notData = [
   /^(\.|~\$|__MACOSX$|node_modules$|thumbs\.db$|INITIAL_CAS\.)/i,
   /^(README|LICEN[CS]E|COPYING|CITATION|CHANGELOG)([._-]|$)|^(readme|licen[cs]e)(\.\w+)?$/,
-  /\.(conf|cfg|ini|toml|ya?ml|properties|lock|tmp|bak|py|sh|ipynb|laminer)$|~$/i,
+  /\.(conf|cfg|ini|toml|ya?ml|properties|lock|tmp|bak|py|sh|ipynb|laminer|checkpoint)$|~$/i,
   /(^|[_-])(config|types|typesystem|dataset_infos?|dataset_dict|state)\.(json|xml)$|^exportedproject.*\.json$/i,
 ];
 const notText = /\.(pdf|docx?|xlsx?|pptx?|od[ts]|rtf|png|jpe?g|gif|zip|tar|tgz|bin|ser|xmi|spacy|arrow|parquet|db)$/i;

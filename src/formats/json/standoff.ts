@@ -1,4 +1,4 @@
-import type { Document, Token } from "../../text/document.ts";
+import type { Document, Span, Token } from "../../text/document.ts";
 import { mapOffsets, type OffsetUnit } from "../../text/offsets.ts";
 import type { Draft, DraftSpan } from "../common/format.ts";
 import { identityOf, type RecordReading, readSpans, roundScore, textFieldOf, withFields } from "./fields.ts";
@@ -118,25 +118,39 @@ function staleFields({ annotated, fields }: Document): string[] {
   return annotated !== false && isDeclined(fields?.answer) ? ["answer"] : [];
 }
 
+/** A book may have a million spans, whose JSON in one string would take hundreds of megabytes. */
+const spansInChunk = 5000;
+
 /** A document as our JSONL has it. A predicted span also gets its text, for whoever reads the result. */
-function toJsonlRecord(document: Document): JsonObject {
-  const { text } = document;
+function* jsonlChunks(document: Document): Generator<string> {
+  const { text, spans } = document;
   const { fromUtf16 } = mapOffsets(text);
-  const spans = document.spans.map(({ start, end, label, score }) => ({
+  const spanOf = ({ start, end, label, score }: Span): JsonObject => ({
     start: fromUtf16(start),
     end: fromUtf16(end),
     label,
     ...(score === undefined ? {} : { text: text.slice(start, end), score: roundScore(score) }),
-  }));
+  });
   const sentences = document.sentences?.map((tokens) =>
     tokens.map(({ start, end, pos, lemma }) => ({ start: fromUtf16(start), end: fromUtf16(end), pos, lemma })),
   );
   const annotated = document.annotated === false ? false : undefined;
-  return withFields(document, { text, spans, annotated, sentences }, staleFields(document));
+  const { id, ...rest } = withFields(document, { annotated, sentences }, ["text", "spans", ...staleFields(document)]);
+
+  let chunk = `${stringifyRecord({ id, text }).slice(0, -1)},"spans":[`;
+  for (let at = 0; at < spans.length; at += spansInChunk) {
+    if (at > 0) {
+      yield chunk;
+      chunk = ",";
+    }
+    chunk += JSON.stringify(spans.slice(at, at + spansInChunk).map(spanOf)).slice(1, -1);
+  }
+  const members = stringifyRecord(rest).slice(1, -1);
+  yield `${chunk}]${members && `,${members}`}}\n`;
 }
 
 export async function* writeJsonl(documents: AsyncIterable<Document>): AsyncGenerator<string> {
-  for await (const document of documents) yield `${stringifyRecord(toJsonlRecord(document))}\n`;
+  for await (const document of documents) yield* jsonlChunks(document);
 }
 
 /** Offsets stay in UTF-16 units, which doccano's editor counts. */
