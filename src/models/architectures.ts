@@ -9,4 +9,4 @@ const TABLE = { span, seq2seq, "lstm-crf": lstmCrf, mgner };
 export type ArchitectureName = keyof typeof TABLE;
 export const ARCHITECTURES: Record<ArchitectureName, Architecture> = TABLE;
 export const ARCHITECTURE_NAMES = Object.keys(TABLE) as ArchitectureName[];
-export const DEFAULT_ARCHITECTURE: ArchitectureName = "seq2seq";
+export const DEFAULT_ARCHITECTURE: ArchitectureName = "span";

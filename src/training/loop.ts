@@ -127,7 +127,7 @@ export class TrainingLoop {
       best: best ? record : position.best,
       history: [...position.history, record],
     };
-    run.report({ kind: "epoch", ...status, seconds: seconds(), dev, best });
+    run.report({ kind: "epoch", ...status, seconds: seconds(), dev, best: best && run.dev?.chooses === true });
   }
 
   private status(stage: Stage, tokensPerSecond: number) {

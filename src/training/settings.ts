@@ -10,7 +10,7 @@ import {
 } from "../models/architectures.ts";
 
 export interface Choices {
-  /** Default: "seq2seq". */
+  /** Default: "span". */
   arch?: ArchitectureName;
   /** "paper" follows the architecture's paper. Default: "default". */
   preset?: Preset;
@@ -39,7 +39,7 @@ function oneOf<T extends string>(noun: string, value: string, known: readonly T[
 }
 
 function checked(key: string, schema: z.ZodType, value: unknown): unknown {
-  const { error, data } = schema.safeParse(value);
+  const { error, data } = schema.safeParse(typeof value === "string" ? value.toLowerCase() : value);
   if (!error) return data;
   const reason = error.issues[0].message.replace(/^[^:]*: /, "");
   throw new UsageError(`${key} cannot be ${JSON.stringify(value)}: ${reason}.`);

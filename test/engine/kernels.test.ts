@@ -7,7 +7,7 @@ import { LabelGraph } from "../../src/engine/kernels/crf.ts";
 import { matmul } from "../../src/engine/kernels/matmul.ts";
 import * as rows from "../../src/engine/kernels/rows.ts";
 import { openBackend } from "../../src/engine/open-backend.ts";
-import { dropout, recur } from "../../src/engine/operations.ts";
+import { dropout, probabilities, recur } from "../../src/engine/operations.ts";
 import { Random } from "../../src/engine/random.ts";
 import { Tensor } from "../../src/engine/tensor.ts";
 import { Crf } from "../../src/layers/crf.ts";
@@ -153,6 +153,14 @@ describe.each(BACKENDS)("on $name", ({ open }) => {
         }
       }
     }
+  });
+
+  test("softmax matches its formula, on large scores too", async () => {
+    const backend = await open();
+    const logits = randomRows(new Random(6), 40, 13, 30);
+    const found = probabilities(new Graph(new Arena(backend)), { value: parameterOf(backend, logits).value });
+    const expected = logits.map((row) => row.map((value) => Math.exp(value - oracle.logSumExp(row))));
+    expect(errorOf([[...found]], expected)).toBeLessThan(1e-5);
   });
 
   test("NaN reaches the loss", async () => {

@@ -1,10 +1,12 @@
 // One table drives three checks: each back end against the oracle and gradients against finite differences
 // (operations.test.ts), and speed (bench/kernels.ts).
+import { attentionWeights, scaleRows } from "../../src/engine/attention.ts";
 import type { Graph, Variable } from "../../src/engine/graph.ts";
 import { LabelGraph } from "../../src/engine/kernels/crf.ts";
 import * as losses from "../../src/engine/losses.ts";
 import * as operations from "../../src/engine/operations.ts";
 import type { Parameter } from "../../src/engine/parameter.ts";
+import { RANGE_BLOCKS, Ranges, rangeFeatures } from "../../src/engine/ranges.ts";
 import { Crf } from "../../src/layers/crf.ts";
 import * as oracle from "./oracle.ts";
 import { type Rows, range, sum } from "./oracle.ts";
@@ -89,6 +91,65 @@ function crossEntropy(rows: number, cols: number): Operation {
   };
 }
 
+function softCrossEntropy(rows: number, cols: number): Operation {
+  const shares = range(rows).map((row) => ({ row, column: 1 + (row % (cols - 1)), share: 0.3 }));
+  const fill = (value: number) => range(rows).map(() => value);
+  return {
+    name: `cross-entropy of soft targets ${rows} × ${cols}`,
+    shapes: [[rows, cols]],
+    run: (graph, [logits], use) => losses.crossEntropy(graph, use(logits), fill(0), shares),
+    oracle: ([logits]) =>
+      0.7 * oracle.crossEntropy(logits, fill(0)) +
+      0.3 *
+        oracle.crossEntropy(
+          logits,
+          shares.map(({ column }) => column),
+        ),
+  };
+}
+
+function hinge(rows: number, cols: number): Operation {
+  const targets = range(rows).map((row) => row % cols);
+  return {
+    name: `ranking hinge ${rows} × ${cols}`,
+    shapes: [[rows, cols]],
+    run: (_, [logits], use) => losses.rankingHinge(use(logits), targets, 0.2),
+    oracle: ([logits]) => oracle.rankingHinge(logits, targets, 0.2),
+  };
+}
+
+function sigmoid(rows: number, cols: number): Operation {
+  return {
+    name: `sigmoid ${rows} × ${cols}, reshaped`,
+    shapes: [[rows, cols]],
+    run: (graph, [x], use) => operations.sigmoid(graph, operations.reshape(use(x), 2)),
+    oracle: ([x]) => oracle.split(x.flat().map(oracle.sigmoid), Array((rows * cols) / 2).fill(2)),
+  };
+}
+
+function attention(cols: number, lengths: number[]): Operation {
+  return {
+    name: `attention over ${sum(lengths)} × ${cols}`,
+    shapes: range(3).map(() => [sum(lengths), cols]),
+    run: (graph, [keys, queries, x], use) =>
+      scaleRows(graph, use(x), attentionWeights(graph, use(keys), use(queries), graph.sequences(lengths))),
+    oracle: ([keys, queries, x]) => oracle.attend(keys, queries, x, lengths),
+  };
+}
+
+function ranges(size: number, maxLength: number, lengths: number[]): Operation {
+  return {
+    name: `ranges of up to ${maxLength} in ${sum(lengths)} × ${size}`,
+    shapes: [
+      [sum(lengths), RANGE_BLOCKS * size],
+      [maxLength, size],
+    ],
+    run: (graph, [x, byLength], use) =>
+      rangeFeatures(graph, use(x), byLength, new Ranges(graph.arena, graph.sequences(lengths), maxLength)),
+    oracle: ([x, byLength]) => oracle.split(x, lengths).flatMap((rows) => oracle.rangeFeatures(rows, byLength)),
+  };
+}
+
 /** The edge label, O, each type's B and U, and then each type's I and L. */
 export function bilouJunctions(types: number): oracle.Junctions {
   const kinds = range(types).map((type) => type + 1);
@@ -133,6 +194,12 @@ export const CHECKED: Operation[] = [
   gather(300, 17, 190),
   crossEntropy(5, 3),
   crossEntropy(150, 67),
+  softCrossEntropy(9, 6),
+  hinge(12, 5),
+  sigmoid(5, 6),
+  attention(37, [4, 1, 9]),
+  ranges(5, 1, [3]),
+  ranges(70, 12, [30, 1, 9]),
   crf(1, [1, 5, 2]),
   crf(4, [3, 1, 2]),
 ];
@@ -156,4 +223,6 @@ export const TIMED: Operation[] = [
   gather(500, 224, 1024),
   crossEntropy(500, 22),
   crf(50, sentences(8)),
+  ranges(128, 100, sentences(8)),
+  attention(600, sentences(32)),
 ];

@@ -32,7 +32,7 @@ describe.each(CHECKED)("$name", (operation) => {
         const moved = input.map((row, i) => row.map((value, j) => value + step * direction[i][j]));
         return dot(asRows(operation.oracle(inputs.with(index, moved))), outputGradient);
       };
-      return { index, direction, slope: (at(1e-5) - at(-1e-5)) / 2e-5 };
+      return { index, direction, slope: (at(1e-7) - at(-1e-7)) / 2e-7 };
     }),
   );
 

@@ -7,7 +7,7 @@ export const logSumExp = (values: number[]) => {
   const max = values.reduce((a, b) => Math.max(a, b));
   return max + Math.log(sum(values.map((value) => Math.exp(value - max))));
 };
-const sigmoid = (x: number) => 1 / (1 + Math.exp(-x));
+export const sigmoid = (x: number) => 1 / (1 + Math.exp(-x));
 
 export const transpose = (a: Rows): Rows => a[0].map((_, col) => a.map((row) => row[col]));
 
@@ -63,6 +63,34 @@ export function recur(cell: "lstm" | "gru", inputs: Rows, [forward, backward]: R
     const behind = runCell(cell, sequence.map((row) => row.slice(width)).reverse(), backward).reverse();
     return ahead.map((row, step) => [...row, ...behind[step]]);
   });
+}
+
+export const rankingHinge = (logits: Rows, targets: number[], margin: number) =>
+  sum(
+    logits.flatMap((row, i) =>
+      row.toSpliced(targets[i], 1).map((wrong) => Math.max(0, margin + wrong - row[targets[i]])),
+    ),
+  );
+
+export function attend(keys: Rows, queries: Rows, x: Rows, lengths: number[]): Rows {
+  const scores = keys.map((key, i) => sum(key.map((value, j) => value * queries[i][j])));
+  const weights = split(scores, lengths).flatMap((some) => some.map((score) => Math.exp(score - logSumExp(some))));
+  return x.map((row, i) => row.map((value) => value * weights[i]));
+}
+
+export function rangeFeatures(x: Rows, byLength: Rows): Rows {
+  const size = byLength[0].length;
+  return x.flatMap((first, i) =>
+    x.slice(i, i + byLength.length).map((last, k) =>
+      range(size).map((u) => {
+        const pooled = Math.max(...x.slice(i, i + k + 1).map((row) => row[4 * size + u]));
+        return Math.max(
+          0,
+          first[u] + last[size + u] + first[2 * size + u] * last[3 * size + u] + pooled + byLength[k][u],
+        );
+      }),
+    ),
+  );
 }
 
 export type Junctions = { from: number; to: number }[];

@@ -1,0 +1,54 @@
+// Whole networks against finite differences: the operations have their own checks, and this one finds faulty wiring.
+import { expect, test } from "vitest";
+import { Graph } from "../../src/engine/graph.ts";
+import { Random } from "../../src/engine/random.ts";
+import { readCorpus, train } from "../../src/index.ts";
+import { goldSentences } from "../../src/text/sentences.ts";
+
+const documents = (await readCorpus("examples/news.jsonl")).slice(0, 4);
+// Hardly trained, so that MGNER's detector still accepts spans of every length.
+const sizes = { hidden: 6, wordSize: 5, charSize: 4, learningRate: 1e-4 };
+
+test.each([
+  ["span", {}],
+  ["seq2seq", {}],
+  ["lstm-crf", {}],
+  ["mgner", { context: "attention", proposals: 2 }],
+  ["mgner", { context: "plain", proposals: 2 }],
+  ["mgner", { context: "none", proposals: 2 }],
+])("%s %j: every parameter's gradient is its slope, in exactly one stage", async (arch, settings) => {
+  const { model } = await train(documents, { arch, dev: "none", epochs: 1, settings: { ...sizes, ...settings } });
+  const batch = documents.flatMap((document) => goldSentences(document, model.description.tokenizer));
+  const { parameters } = model.materials;
+  const reached = [];
+  for (const stage of model.network.stages) {
+    const lossOf = () =>
+      model.arena.borrow(() => {
+        const graph = new Graph(model.arena, new Random(1));
+        const loss = stage.loss(graph, batch);
+        graph.backward();
+        return loss;
+      });
+    for (const parameter of parameters.values()) parameter.gradient.floats.fill(0);
+    const loss = lossOf();
+    const gradients = [...parameters].map(([name, parameter]) => ({
+      name,
+      parameter,
+      gradient: parameter.gradient.floats.slice(),
+    }));
+    for (const { name, parameter, gradient } of gradients) {
+      const norm = Math.sqrt(gradient.reduce((sum, value) => sum + value * value, 0));
+      if (norm === 0) continue;
+      reached.push(name);
+      const weights = parameter.value.floats.slice();
+      const lossAt = (step) => {
+        parameter.assign(weights.map((value, i) => value + (step * gradient[i]) / norm));
+        return lossOf();
+      };
+      const slope = (lossAt(0.01) - lossAt(-0.01)) / 0.02;
+      parameter.assign(weights);
+      expect(Math.abs(slope - norm), name).toBeLessThan(0.03 * norm + 1e-5 * loss);
+    }
+  }
+  expect(reached.sort()).toEqual([...parameters.keys()].sort());
+});
