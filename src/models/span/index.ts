@@ -130,7 +130,7 @@ class SpanScorer implements Network {
 }
 
 function preset(corpus: CorpusProfile) {
-  return { ...encoderPresets.default(corpus), spanSize: 128, maxLength: 100, smoothing: 0.1 };
+  return { ...encoderPresets.default(corpus), charSize: 0, affixSize: 128, spanSize: 128, maxLength: 100, smoothing: 0.1 };
 }
 
 export const span: Architecture<SpanSettings> = {
