@@ -1,6 +1,6 @@
 import type { Span } from "../text/document.ts";
+import { firstWhere } from "../text/search.ts";
 import { compareSpans, distinctSpans } from "../text/spans.ts";
-import { firstWhere } from "./search.ts";
 
 /** A gold entity and the prediction that stands for it, or either one alone. */
 export type Match =

@@ -1,4 +1,5 @@
 import type { Span } from "../text/document.ts";
+import { firstWhere } from "../text/search.ts";
 
 // Each function takes distinct spans, sorted outer before inner.
 
@@ -9,12 +10,7 @@ export function depthsOf(spans: readonly Span[]): number[] {
   let level = 0;
   return spans.map((span, index) => {
     if (index > 0 && sameRange(spans[index - 1], span)) return level + 1;
-    level = 0;
-    for (let high = reach.length; level < high; ) {
-      const middle = (level + high) >>> 1;
-      if (reach[middle] >= span.end) level = middle + 1;
-      else high = middle;
-    }
+    level = firstWhere(0, reach.length, (depth) => reach[depth] < span.end);
     reach[level] = span.end;
     return level + 1;
   });

@@ -1,6 +1,6 @@
 import { DataError, describePlace } from "../errors.ts";
 import type { Document, Span } from "../text/document.ts";
-import { firstWhere } from "./search.ts";
+import { firstWhere } from "../text/search.ts";
 
 const INK = /[^\s\u0085]+/g;
 const EXCERPT = 25;

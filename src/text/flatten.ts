@@ -1,4 +1,5 @@
 import type { Span } from "./document.ts";
+import { firstWhere } from "./search.ts";
 
 /**
  * The spans that do not overlap and have the greatest total of score × length, in order (weighted interval scheduling).
@@ -9,14 +10,9 @@ export function flattenSpans<S extends Span>(spans: readonly S[]): S[] {
   // totals[n] is the best over the first n spans; before[i] counts those that end before span i begins.
   const totals = [0];
   const before = byEnd.map((span, index) => {
-    let [low, high] = [0, index];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (byEnd[middle].end <= span.start) low = middle + 1;
-      else high = middle;
-    }
-    totals.push(Math.max(totals[index], totals[low] + (span.score ?? 1) * (span.end - span.start)));
-    return low;
+    const count = firstWhere(0, index, (earlier) => byEnd[earlier].end > span.start);
+    totals.push(Math.max(totals[index], totals[count] + (span.score ?? 1) * (span.end - span.start)));
+    return count;
   });
   const chosen: S[] = [];
   for (let count = byEnd.length; count > 0; ) {

@@ -1,3 +1,5 @@
+import { firstWhere } from "./search.ts";
+
 /** Converts places in one text between UTF-16 units, which JavaScript counts, and what a file counts. */
 export interface OffsetMap {
   /** The text's length as the file counts it. */
@@ -32,12 +34,5 @@ export function mapOffsets(text: string, unit: OffsetUnit = "code-points"): Offs
 }
 
 function countBelow(sorted: readonly number[], limit: number): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstWhere(0, sorted.length, (index) => sorted[index] >= limit);
 }

@@ -1,4 +1,4 @@
-/** Binary search in [low, high). Gives `high` if the test never holds. */
+/** Binary search in [low, high), for a test that holds from some index on. Gives `high` if it never does. */
 export function firstWhere(low: number, high: number, holds: (index: number) => boolean): number {
   while (low < high) {
     const middle = (low + high) >>> 1;
