@@ -26,12 +26,14 @@ export async function* streamCorpus(
   const report = new Report(options);
   const reading = { options, report };
   const labels = new LabelRules(options);
+  let foundSpans = false;
   try {
     for (const input of await listFiles([inputs].flat(), report, options.from)) {
       const source = await Source.open(input, options.encoding);
       try {
         const read = await readers[options.from ?? detectFormat(source)]();
         for await (const draft of read(source, reading)) {
+          foundSpans ||= draft.spans.length > 0;
           const document = settle(draft, reading, labels);
           if (options.skipEmpty && document?.spans.length === 0) {
             report.count("Left out # document(s) with no span", document.place);
@@ -41,6 +43,8 @@ export async function* streamCorpus(
         source.close();
       }
     }
+    if (options.layer !== undefined && !foundSpans)
+      report.warn(`The input has no span in layer ${quoted(options.layer)}.`);
     const unused = labels.unused();
     if (unused.length > 0) report.warn(`No label in the input matches ${unused.map(quoted).join(", ")}.`);
   } finally {

@@ -25,8 +25,8 @@ type WriterEntry = {
 } & ({ file: () => Promise<Writer> } | { folder: () => Promise<FolderWriter> });
 
 export const writers: Record<WriteFormat, WriterEntry> = {
-  jsonl: { extensions: [".jsonl"], file: async () => (await import("./json/standoff.ts")).writeJsonl },
-  doccano: { extensions: [], file: async () => (await import("./json/standoff.ts")).writeDoccano },
+  jsonl: { extensions: [".jsonl"], file: async () => (await import("./json/write.ts")).writeJsonl },
+  doccano: { extensions: [], file: async () => (await import("./json/write.ts")).writeDoccano },
   "label-studio": { extensions: [], file: async () => (await import("./json/label-studio.ts")).writeLabelStudio },
   conll: {
     extensions: [".conll", ".iob", ".iob2", ".bio"],

@@ -135,3 +135,44 @@ describe("writing", () => {
   test("a missing folder is explained", () =>
     expect(writeCorpus([], join(folderWith(), "no/a.jsonl"))).rejects.toThrow(/its folder does not exist/));
 });
+
+describe("a file is not mistaken for another kind", () => {
+  test.each([
+    ["a.conll", "Ann;B-PER\nis;O\n;\nhere;O\n"],
+    ["a.txt", "Ann,B-PER\nis,O\n"],
+    ["a.txt", "Ann b-PER\nis o\nhere o\n"],
+    ["a.xml", '<DOC>\n<NE TYPE="PER">Ann</NE> is .\n</DOC>'],
+    ["a.txt", '<ne id="1" type="PER">Ann</ne> is .\n'],
+  ])("%s with %j", async (name, content) => {
+    expect(await read(name, content)).toMatchObject({ entities: ["PER:Ann"], warnings: [] });
+  });
+
+  test.each(["Viu o gato\nViu o rato\n", "T-cells,B-cells\n"])("%j is prose", async (text) => {
+    expect((await read("a.txt", text)).documents).toMatchObject([{ text }]);
+  });
+
+  test("only state.json itself is configuration", async () => {
+    const { documents } = await readPath(
+      folderWith({ "state.json": "{", "ohio_state.json": jsonLines({ text: "a" }) }),
+    );
+    expect(documents).toMatchObject([{ text: "a" }]);
+  });
+
+  test("an archive is named as one", () =>
+    expect(read("a.ZIP", "PK")).rejects.toThrow(/\.zip file is not text. Unpack/));
+
+  test("XML that marks entities in another way is pointed out", async () => {
+    const { warnings } = await read("a.xml", '<sentence><cons sem="PER">Ann</cons> is.</sentence>');
+    expect(warnings).toEqual([expect.stringMatching(/^Found no entity in 1 XML file .*not "cons"/)]);
+  });
+
+  test.each([
+    ["Ann Lee\nBob is here\n", 1],
+    ["1,Ann Lee\n2,Bob is here\n", 1],
+    ["id,body\n2,Bob is here\n", 0],
+    ["text\nBob is here\n", 0],
+  ])("the first row of %j is a header, with %i warning", async (content, count) => {
+    const { documents, warnings } = await read("a.csv", content);
+    expect([documents.map(({ text }) => text), warnings.length]).toEqual([["Bob is here"], count]);
+  });
+});

@@ -208,3 +208,68 @@ describe("tools", () => {
     await expect(records({ sentences, ner: [[], [[0, 1, "X"]]] })).rejects.toThrow(/outside its sentence/);
   });
 });
+
+describe("variants of exports", () => {
+  const [text, tokens] = ["The Bank, Oslo", ["The", "Bank", ",", "Oslo"]];
+  const task = (...values) => ({
+    data: { text },
+    annotations: [{ result: values.map((value) => ({ from_name: "label", to_name: "text", value })) }],
+  });
+  const [bank, oslo] = [
+    { start: 4, end: 8 },
+    { start: 10, end: 14, labels: ["LOC"] },
+  ];
+
+  test("WikiANN's list of entities beside its tags passes through", async () => {
+    const { entities, documents } = await records({ tokens, ner_tags: ["O", "O", "O", "B-LOC"], spans: ["LOC: Oslo"] });
+    expect([entities, documents[0].fields.spans]).toEqual([["LOC:Oslo"], ["LOC: Oslo"]]);
+  });
+
+  test.each([
+    [{ type: "ORG", start: 1, end: 2 }, {}],
+    [{ type: "ORG", start: 4, end: 8, text: "Bank" }, {}],
+    [{ label: "ORG", start: 4, end: 8 }, {}],
+    [
+      { type: "ORG", start: 4, end: 8 },
+      { from: "doccano", offsets: "code-points" },
+    ],
+  ])("%j beside both text and tokens", async (entity, options) => {
+    const { entities, documents } = await records({ text, tokens, entities: [entity] }, options);
+    expect([entities, documents[0].text]).toEqual([["ORG:Bank"], text]);
+  });
+
+  test("a quote shows that token offsets are inclusive", () =>
+    expect(records({ tokens, entities: [{ type: "ORG", start: 0, end: 1, text: "The Bank" }] })).rejects.toThrow(
+      /is "The", but the annotation says "The Bank"/,
+    ));
+
+  test.each([
+    ["full", task({ ...bank, taxonomy: [["ORG"]] }, oslo, { start: 10, end: 14, choices: ["sure"] })],
+    ["minimal", { text, label: [bank, oslo] }],
+  ])("a region with no labels is counted in Label Studio's %s export", async (_, record) => {
+    expect(await records(record)).toMatchObject({
+      entities: ["LOC:Oslo"],
+      warnings: [expect.stringMatching(/^Left out 1 span with no label/)],
+    });
+  });
+
+  test("a misspelt layer is pointed out", async () => {
+    expect((await records(task(oslo), { layer: "lable" })).warnings).toEqual([
+      'The input has no span in layer "lable".',
+    ]);
+    expect((await records(task(oslo), { layer: "label" })).warnings).toEqual([]);
+  });
+
+  test("Prodigy's further answers to a text are counted", async () => {
+    const { documents, warnings } = await records(
+      [1, 2, 1].map((hash) => ({ text, _input_hash: hash, answer: "accept" })),
+    );
+    expect([documents.length, warnings]).toEqual([3, [expect.stringMatching(/^Read 1 further answer .*a.jsonl:3/)]]);
+  });
+});
+
+test("a sentence longer than one piece of output is written whole", async () => {
+  const tokens = Array.from({ length: 5001 }, (_, at) => ({ start: at, end: at + 1 }));
+  const record = { text: "x".repeat(5002), spans: [], sentences: [tokens, [{ start: 5001, end: 5002 }]] };
+  expect(JSON.parse((await write([record])).text)).toEqual(record);
+});

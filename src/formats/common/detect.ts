@@ -4,7 +4,7 @@ import { isTagLike } from "../columns/tags.ts";
 import type { ReadFormat } from "../options.ts";
 import { readers } from "../table.ts";
 import { hasUndecodable } from "./decode.ts";
-import { extensionOf } from "./files.ts";
+import { extensionOf, mayBeText } from "./files.ts";
 import { isBlank, type Source } from "./source.ts";
 
 /** Extensions that settle the format, whatever the file holds. */
@@ -36,6 +36,10 @@ const linesLookedAt = 2000;
 
 export function detectFormat(source: Source): ReadFormat {
   const extension = extensionOf(source.input.path);
+  if (!mayBeText(source.input.path)) {
+    const remedy = "Unpack it if it is an archive, or export it as JSON, CSV or plain text.";
+    throw new DataError(`a ${extension} file is not text. ${remedy}`, { file: source.file });
+  }
   // UTF-16 read as UTF-8 is valid, but full of NULs.
   if (source.head.slice(0, 4).includes("\0")) source.refuseEncoding(1);
   const lines = source.headLines().slice(0, linesLookedAt);
@@ -59,12 +63,13 @@ function formatOfContent(lines: readonly string[], extension: string): ReadForma
   if (/^\d+(-\d+)?(\t[^\t]*){9}$/.test(rows[0] ?? "") && !isTagLike(rows[0].split("\t")[9])) return "conllu";
   if (isTableHeader(filled[0] ?? "")) return "csv";
   if (start.startsWith("-DOCSTART-") || hasTagColumn(rows.length > 0 ? rows : filled)) return "conll";
+  if (hasTagColumn(rows.map((row) => (/[ \t]/.test(row) ? "" : row.replace(/[,;]/g, " "))))) return "csv";
   return isThreeLine(lines) ? "three-line" : undefined;
 }
 
 function isInlineXml(lines: readonly string[], start: string, extension: string): boolean {
-  if (lines.some((line) => line.includes("<ne type="))) return true;
-  return (extension === ".xml" || start.startsWith("<")) && /<(corpus|doc|document|sentence)[\s>]/.test(start);
+  if (lines.some((line) => /<ne\s([^<>]*\s)?type\s*=/i.test(line))) return true;
+  return (extension === ".xml" || start.startsWith("<")) && /<(corpus|doc|document|sentence)[\s>]/i.test(start);
 }
 
 /** A header that names a text column, or a token table that only the CSV reader can divide into sentences. */
@@ -91,13 +96,15 @@ function isThreeLine(lines: readonly string[]): boolean {
 function hasTagColumn(rows: readonly string[]): boolean {
   // One line with spaces, such as "Take plan B-Z", is more likely a sentence.
   if (rows.length === 1 && !rows[0].includes("\t")) return false;
-  // Stricter than the reader, since prose has "e-mail" and "B-12".
+  // Stricter than the reader, since prose has "e-mail", "B-12" and the word "o".
   const isTag = (cell: string): boolean => /^(O$|[BIMLEUS][-_]\D)/.test(cell);
   const rowsOfWidth = new Map<number, number>();
   for (const row of rows) {
     const cells = row.trim().split(row.includes("\t") ? /\t+/ : / +/, 30);
-    if (cells.slice(cells.length === 2 ? 0 : 1).some((cell) => isTag(cell.trim())))
+    const candidates = cells.slice(cells.length === 2 ? 0 : 1).map((cell) => cell.trim());
+    if (candidates.some(isTag) || candidates.at(-1) === "o") {
       rowsOfWidth.set(cells.length, (rowsOfWidth.get(cells.length) ?? 0) + 1);
+    }
   }
   return Math.max(0, ...rowsOfWidth.values()) > rows.length / 2;
 }

@@ -20,12 +20,16 @@ const notData = [
   /^(\.|~\$|__MACOSX$|node_modules$|thumbs\.db$|INITIAL_CAS\.)/i,
   /^(README|LICEN[CS]E|COPYING|CITATION|CHANGELOG)([._-]|$)|^(readme|licen[cs]e)(\.\w+)?$/,
   /\.(conf|cfg|ini|toml|ya?ml|properties|lock|tmp|bak|py|sh|ipynb|laminer|checkpoint)$|~$/i,
-  /(^|[_-])(config|types|typesystem|dataset_infos?|dataset_dict|state)\.(json|xml)$|^exportedproject.*\.json$/i,
+  /(^|[_-])(config|types|typesystem|dataset_infos?|dataset_dict)\.(json|xml)$|^(state|exportedproject.*)\.json$/i,
 ];
 const notText = /\.(pdf|docx?|xlsx?|pptx?|od[ts]|rtf|png|jpe?g|gif|zip|tar|tgz|bin|ser|xmi|spacy|arrow|parquet|db)$/i;
 
 export function isDataFile(name: string): boolean {
   return !notData.some((pattern) => pattern.test(name));
+}
+
+export function mayBeText(path: string): boolean {
+  return !notText.test(extensionOf(path));
 }
 
 /** Lower case, and without `.gz`. */
@@ -54,8 +58,7 @@ async function filesOf(input: string, report: Report): Promise<InputFile[]> {
   if (!status.isDirectory()) return [{ path: input, name: basename(input), isPipe: !status.isFile() }];
   const files: InputFile[] = [];
   for await (const path of walk(input, new Set())) {
-    if (notText.test(extensionOf(path)))
-      report.count("Passed over # file(s) of a kind that is not text", { file: path });
+    if (!mayBeText(path)) report.count("Passed over # file(s) of a kind that is not text", { file: path });
     else files.push({ path, name: relative(input, path).replaceAll(sep, "/") });
   }
   if (files.length === 0) throw new DataError("this folder has no files to read.", { file: input });

@@ -12,6 +12,11 @@ export async function* readTexts(source: Source, table: Table, { options, report
   if (header === undefined) return;
   const names = distinctNames(header.cells);
   const textColumn = findTextColumn(source, header, table.sample, options.textField);
+  const otherNames = header.cells.filter((_, column) => column !== textColumn);
+  if (table.header === undefined && !otherNames.some((name) => /\p{L}/u.test(name))) {
+    const advice = "If that row is a text too, put a header above it.";
+    report.count("Took the first row for a header in # file(s)", source.at(header.line), advice);
+  }
   const idColumn = names.findIndex((name) => plainName(name) === "id");
   for await (const row of readRows(source, table.options)) {
     if (row.line <= header.line || isEmpty(row)) continue;

@@ -3,7 +3,17 @@ import { mapOffsets, type OffsetUnit } from "../../text/offsets.ts";
 import type { Draft, DraftSpan, Writing } from "../common/format.ts";
 import { fieldOf, identityOf, type RecordReading, readSpans, roundScore, textFieldOf, withFields } from "./fields.ts";
 import { severalAnnotators, spanFieldOf } from "./standoff.ts";
-import { asNumber, isObject, type JsonObject, labelOf, listOf, objectOf, offsetOf, stringifyRecord } from "./values.ts";
+import {
+  asName,
+  asNumber,
+  isObject,
+  type JsonObject,
+  labelOf,
+  listOf,
+  objectOf,
+  offsetOf,
+  stringifyRecord,
+} from "./values.ts";
 
 /** Code points, but UTF-16 units in early versions. Regions quote their text, which decides. */
 const units: OffsetUnit[] = ["code-points", "utf-16", "code-points-lf"];
@@ -20,7 +30,7 @@ export function isLabelStudio(record: JsonObject): boolean {
 }
 
 export function isRegionList(value: unknown): value is unknown[] {
-  return Array.isArray(value) && isObject(value[0]) && "start" in value[0] && Array.isArray(value[0].labels);
+  return Array.isArray(value) && value.some((item) => isObject(item) && "start" in item && Array.isArray(item.labels));
 }
 
 export function readLabelStudio(record: JsonObject, reading: RecordReading): Draft {
@@ -46,7 +56,7 @@ function readTask(task: JsonObject, data: JsonObject, reading: RecordReading): D
   const textField = textFieldOf(data, options.textField ?? (named === undefined ? undefined : String(named)));
   const isOnOtherText = ({ to_name: name }: JsonObject): boolean =>
     name !== textField && typeof name === "string" && typeof fieldOf(data, name) === "string";
-  const spans = readSpans(results, reading, (item) => {
+  const spans = readSpans(withoutAttributes(results), reading, (item) => {
     const result = item as JsonObject;
     if (!isOnOtherText(result)) return readRegion(result.value, asNumber(result.score));
     report.count("Left out # span(s) on another of the task's texts", place, "Choose the text with --text-field.");
@@ -60,6 +70,15 @@ function readTask(task: JsonObject, data: JsonObject, reading: RecordReading): D
     units,
     place,
   };
+}
+
+/** A labelled region's choices and comments come as results of their own, with its offsets and no labels. */
+function withoutAttributes(results: readonly JsonObject[]): JsonObject[] {
+  const regionOf = (result: JsonObject): JsonObject => result.value as JsonObject;
+  const rangeOf = (result: JsonObject): string => [regionOf(result).start, regionOf(result).end].map(asName).join();
+  const hasLabels = (result: JsonObject): boolean => "labels" in regionOf(result);
+  const labelled = new Set(results.filter(hasLabels).map(rangeOf));
+  return results.filter((result) => hasLabels(result) || !labelled.has(rangeOf(result)));
 }
 
 /** The minimal export has a row for each annotation, with the regions under the name of their `<Labels>` tag. */
@@ -83,14 +102,13 @@ function readMinimal(row: JsonObject, reading: RecordReading): Draft {
   };
 }
 
-/** A span for each label. A region's choices and comments come as results of their own, with no labels. */
+/** A span for each label, or one with no label, which is then counted as left out. */
 function readRegion(value: unknown, score?: number): DraftSpan[] {
   const region = objectOf(value, "a region");
   const [start, end] = [offsetOf(region.start, "start"), offsetOf(region.end, "end")];
   const quote = typeof region.text === "string" ? region.text : undefined;
   const labels = listOf(region.labels, "labels");
-  const isUnlabelled = labels.length === 0 && "labels" in region;
-  return (isUnlabelled ? [""] : labels).map((label) => ({ start, end, label: labelOf(label), quote, score }));
+  return (labels.length === 0 ? [""] : labels).map((label) => ({ start, end, label: labelOf(label), quote, score }));
 }
 
 /** An array of tasks to import, with the spans as predictions for annotators to correct. */

@@ -6,7 +6,7 @@ import type { RecordReader } from "./fields.ts";
 import { isLabelStudio, isRegionList, readLabelStudio } from "./label-studio.ts";
 import { splitRecords } from "./split.ts";
 import { readStandoff, severalAnnotators, spanFieldOf } from "./standoff.ts";
-import { readDygie, readSpert, readTagged, tagFieldOf, tokenFieldOf } from "./tokens.ts";
+import { hasSpertEntities, readDygie, readSpert, readTagged, tagFieldOf, tokenFieldOf } from "./tokens.ts";
 import { isStrings, type JsonObject, parseRecord } from "./values.ts";
 
 const shapes = {
@@ -21,7 +21,7 @@ type Shape = keyof typeof shapes;
 
 /** With no `shape`, each record is read by the fields that it has. */
 export function jsonReader(shape?: Shape): Reader {
-  return (source, reading) => lastOfEachTask(readRecords(source, reading, shape), reading);
+  return (source, reading) => lastOfEachTask(countingRepeats(readRecords(source, reading, shape), reading), reading);
 }
 
 async function* readRecords(source: Source, reading: Reading, shape: Shape | undefined): AsyncGenerator<Draft> {
@@ -43,11 +43,25 @@ function shapeOf(record: JsonObject, { options }: Reading): Shape {
   const hasText = typeof record[options.textField ?? "text"] === "string";
   if (hasText && Array.isArray(record.spans) && !isRegionList(record.spans)) return "standoff";
   if (isLabelStudio(record)) return "label-studio";
-  if (hasText && spanFieldOf(record) !== undefined) return "standoff";
+  if (hasText && spanFieldOf(record) !== undefined && !hasSpertEntities(record)) return "standoff";
   if (tokenFieldOf(record) !== undefined) {
     return "entities" in record && tagFieldOf(record, options.layer) === undefined ? "spert" : "tagged";
   }
   return !hasText && Array.isArray(record.sentences) && isStrings(record.sentences[0]) ? "dygie" : "standoff";
+}
+
+/** Prodigy adds a record for each annotator and each pass over a text. Only the user knows which they are. */
+async function* countingRepeats(drafts: AsyncIterable<Draft>, { report }: Reading): AsyncGenerator<Draft> {
+  const answered = new Set<unknown>();
+  for await (const draft of drafts) {
+    const hash = draft.fields?._input_hash;
+    if (draft.annotated && hash !== undefined) {
+      const advice = "Each is a document of its own. To have one for each text, merge them in Prodigy first.";
+      if (answered.has(hash)) report.count("Read # further answer(s) to a text already answered", draft.place, advice);
+      answered.add(hash);
+    }
+    yield draft;
+  }
 }
 
 /** Label Studio's minimal export repeats a task, in adjacent rows, for each annotation. Only such rows are held back. */

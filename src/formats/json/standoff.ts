@@ -1,23 +1,13 @@
-import type { Document, Span, Token } from "../../text/document.ts";
-import { mapOffsets, type OffsetUnit } from "../../text/offsets.ts";
+import type { Token } from "../../text/document.ts";
+import type { OffsetUnit } from "../../text/offsets.ts";
 import type { Draft, DraftSpan } from "../common/format.ts";
-import { identityOf, type RecordReading, readSpans, roundScore, textFieldOf, withFields } from "./fields.ts";
-import {
-  asName,
-  asNumber,
-  isObject,
-  type JsonObject,
-  labelOf,
-  listOf,
-  objectOf,
-  offsetOf,
-  stringifyRecord,
-} from "./values.ts";
+import { identityOf, type RecordReading, readSpans, textFieldOf } from "./fields.ts";
+import { asName, asNumber, isObject, type JsonObject, labelOf, listOf, objectOf, offsetOf } from "./values.ts";
 
 // A text with character offsets beside it: our own JSONL, Prodigy's, and doccano's.
 
 /** Where spans may stand. The first that a record has is read, so ours is never hidden by an older one. */
-const spanFields = ["spans", "label", "labels", "entities", "annotations"];
+export const spanFields = ["spans", "label", "labels", "entities", "annotations"];
 
 /** doccano's editor counts UTF-16 units, but it keeps imported offsets as they came, mostly from Python. */
 const doccanoUnits: OffsetUnit[] = ["utf-16", "code-points"];
@@ -67,7 +57,7 @@ function unitsOf(spanField: string | undefined, firstItem: unknown, spans: reado
 }
 
 /** Prodigy's answers that say the task's spans are not to be learnt. */
-function isDeclined(answer: unknown): boolean {
+export function isDeclined(answer: unknown): boolean {
   return answer === "reject" || answer === "ignore";
 }
 
@@ -111,54 +101,4 @@ function sentencesOf(value: unknown): Token[][] | undefined {
       ...(typeof lemma === "string" ? { lemma } : {}),
     })),
   );
-}
-
-/** Fields that would keep the new spans from being read as annotations. */
-function staleFields({ annotated, fields }: Document): string[] {
-  return annotated !== false && isDeclined(fields?.answer) ? ["answer"] : [];
-}
-
-/** A book may have a million spans, whose JSON in one string would take hundreds of megabytes. */
-const spansInChunk = 5000;
-
-/** A document as our JSONL has it. A predicted span also gets its text, for whoever reads the result. */
-function* jsonlChunks(document: Document): Generator<string> {
-  const { text, spans } = document;
-  const { fromUtf16 } = mapOffsets(text);
-  const spanOf = ({ start, end, label, score }: Span): JsonObject => ({
-    start: fromUtf16(start),
-    end: fromUtf16(end),
-    label,
-    ...(score === undefined ? {} : { text: text.slice(start, end), score: roundScore(score) }),
-  });
-  const sentences = document.sentences?.map((tokens) =>
-    tokens.map(({ start, end, pos, lemma }) => ({ start: fromUtf16(start), end: fromUtf16(end), pos, lemma })),
-  );
-  const annotated = document.annotated === false ? false : undefined;
-  const { id, ...rest } = withFields(document, { annotated, sentences }, ["text", "spans", ...staleFields(document)]);
-
-  let chunk = `${stringifyRecord({ id, text }).slice(0, -1)},"spans":[`;
-  for (let at = 0; at < spans.length; at += spansInChunk) {
-    if (at > 0) {
-      yield chunk;
-      chunk = ",";
-    }
-    chunk += JSON.stringify(spans.slice(at, at + spansInChunk).map(spanOf)).slice(1, -1);
-  }
-  const members = stringifyRecord(rest).slice(1, -1);
-  yield `${chunk}]${members && `,${members}`}}\n`;
-}
-
-export async function* writeJsonl(documents: AsyncIterable<Document>): AsyncGenerator<string> {
-  for await (const document of documents) yield* jsonlChunks(document);
-}
-
-/** Offsets stay in UTF-16 units, which doccano's editor counts. */
-export async function* writeDoccano(documents: AsyncIterable<Document>): AsyncGenerator<string> {
-  for await (const document of documents) {
-    const label = document.spans.map((span) => [span.start, span.end, span.label]);
-    const own = { text: document.text, label, annotated: document.annotated === false ? false : undefined };
-    const reserved = [...spanFields.filter((name) => Array.isArray(document.fields?.[name])), ...staleFields(document)];
-    yield `${stringifyRecord(withFields(document, own, reserved))}\n`;
-  }
 }

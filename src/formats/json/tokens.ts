@@ -1,10 +1,20 @@
 import { DataError } from "../../errors.ts";
 import { hasBareLabels, parseTags, spansOfTags } from "../columns/tags.ts";
-import type { Draft } from "../common/format.ts";
+import type { Draft, DraftSpan } from "../common/format.ts";
 import { Invalid, quoted } from "../common/report.ts";
 import { type Word, WordDocument } from "../common/words.ts";
 import { fieldOf, identityOf, type RecordReading, readSpans } from "./fields.ts";
-import { asName, describeValue, isStrings, type JsonObject, labelOf, listOf, objectOf, offsetOf } from "./values.ts";
+import {
+  asName,
+  describeValue,
+  isObject,
+  isStrings,
+  type JsonObject,
+  labelOf,
+  listOf,
+  objectOf,
+  offsetOf,
+} from "./values.ts";
 
 // Records that list tokens: Hugging Face's, SpERT's and DyGIE's.
 
@@ -20,15 +30,18 @@ export function tagFieldOf(record: JsonObject, layer: string | undefined): strin
 }
 
 /** `tokens`, with a tag for each: a string, or a number that `--tag-names` explains. */
-export function readTagged(record: JsonObject, { options, report, place }: RecordReading): Draft {
+export function readTagged(record: JsonObject, reading: RecordReading): Draft {
+  const { options, place } = reading;
   const words = wordsOf(record);
   const tagField = tagFieldOf(record, options.layer);
   const values = tagField === undefined ? [] : listOf(fieldOf(record, tagField), tagField);
   if (tagField !== undefined && values.length !== words.length) {
     throw new Invalid(`there are ${words.length} tokens, but ${values.length} tags in ${quoted(tagField)}.`);
   }
-  if (listOf(record.spans, "spans").length > 0)
+  // WikiANN lists its entities under `spans` too, as strings such as "PER: Ann".
+  if (listOf(record.spans, "spans").some((span) => tagField === undefined || typeof span !== "string")) {
     throw new Invalid('"spans" count characters, so they need a "text" field.');
+  }
   if (options.tagNames === undefined && values.some((value) => typeof value === "number")) {
     throw new DataError("the tags are numbers. Give their names in order, as in --tag-names O,B-PER,I-PER.", place);
   }
@@ -36,10 +49,20 @@ export function readTagged(record: JsonObject, { options, report, place }: Recor
   // A sentence can lie wholly inside an entity, and so have no O of its own.
   const spelling = { names: options.tagNames, bare: hasBareLabels([...cells, "O"]) };
   const spans = spansOfTags(cells.map((cell) => parseTags(cell, spelling)));
+  return draftOfSentence(record, { words, spans, field: tagField }, reading);
+}
+
+/** `field` is where the spans came from, if the record is annotated. The record's `text` is kept if the words spell it. */
+function draftOfSentence(
+  record: JsonObject,
+  { words, spans, field }: { words: Word[]; spans: DraftSpan[]; field: string | undefined },
+  { place, report }: RecordReading,
+  id = record.id,
+): Draft {
   const textAfter = typeof record.text === "string" ? alignWords(words, record.text) : undefined;
-  const used = [tagField ?? "spans", "spans", ...(textAfter === undefined ? [] : ["text"])];
-  const draft = new WordDocument(place, report).addSentence(words, spans).finish(tagField !== undefined, textAfter);
-  return { ...identityOf(record, used), ...draft };
+  const used = [...(field === undefined ? [] : [field]), ...(textAfter === undefined ? [] : ["text"])];
+  const document = new WordDocument(place, report).addSentence(words, spans);
+  return { ...identityOf(record, used, id), ...document.finish(field !== undefined, textAfter) };
 }
 
 /** If `text` is `words` with white space between them, gives each word its space, and returns what follows the last. */
@@ -61,12 +84,23 @@ function alignWords(words: Word[], text: string): string | undefined {
 export function readSpert(record: JsonObject, reading: RecordReading): Draft {
   const words = wordsOf(record);
   const spans = readSpans(listOf(record.entities, "entities"), reading, (item) => {
-    const { start, end, type, label } = objectOf(item, "an entity");
-    return { start: offsetOf(start, "start"), end: offsetOf(end, "end"), label: labelOf(type ?? label) };
+    const { start, end, type, label, text } = objectOf(item, "an entity");
+    const quote = typeof text === "string" ? text : undefined;
+    return { start: offsetOf(start, "start"), end: offsetOf(end, "end"), label: labelOf(type ?? label), quote };
   });
-  const document = new WordDocument(reading.place, reading.report).addSentence(words, spans);
-  const id = record.id ?? record.orig_id ?? record.org_id;
-  return { ...identityOf(record, ["entities"], id), ...document.finish(Array.isArray(record.entities)) };
+  const field = Array.isArray(record.entities) ? "entities" : undefined;
+  return draftOfSentence(record, { words, spans, field }, reading, record.id ?? record.orig_id ?? record.org_id);
+}
+
+/**
+ * Beside both `text` and `tokens`, offsets could count either. With SpERT's `type` and no quote to check, they are
+ * taken for tokens: characters would soon overrun a sentence and show, whereas tokens taken for characters never do.
+ */
+export function hasSpertEntities(record: JsonObject): boolean {
+  const [first] = Array.isArray(record.entities) ? record.entities : [];
+  return (
+    tokenFieldOf(record) !== undefined && isObject(first) && "start" in first && "type" in first && !("text" in first)
+  );
 }
 
 /** One document a record. `ner` has a list for each sentence, but counts tokens through the document, end inclusive. */

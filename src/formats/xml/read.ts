@@ -1,11 +1,12 @@
 import { SaxesParser } from "saxes";
 import { DataError } from "../../errors.ts";
 import type { Token } from "../../text/document.ts";
-import type { Draft, DraftSpan } from "../common/format.ts";
-import { printable } from "../common/report.ts";
+import type { Draft, DraftSpan, Reading } from "../common/format.ts";
+import { printable, quoted } from "../common/report.ts";
 import type { Source } from "../common/source.ts";
 
 const deepestNesting = 10_000;
+const knownElements = new Set(["corpus", "doc", "document", "sentence", "token", "ne"]);
 
 /** An element that has begun. `start` is its place in the open document's text. */
 interface Opened {
@@ -19,11 +20,17 @@ interface Opened {
  * `<ne type="…">` marks an entity, and `<sentence>` and `<token>` are read where they stand.
  * A `<document>` is one document, exactly. Outside one, each line of text is a document, as in CNEC.
  */
-export async function* readXml(source: Source): AsyncGenerator<Draft> {
+export async function* readXml(source: Source, { report }: Reading): AsyncGenerator<Draft> {
   // NameTag's output has no root element.
   const parser = new SaxesParser({ xmlns: false, fragment: !/^<\?xml|<!DOCTYPE/.test(source.head) });
   const builder = new DocumentBuilder(source, isSplitAtSpaces(source.head));
-  parser.on("opentag", ({ name, attributes }) => builder.open(name.toLowerCase(), attributes, parser.line));
+  const elements = new Set<string>();
+  parser.on("opentag", (tag) => {
+    const name = tag.name.toLowerCase();
+    const attributes = Object.entries(tag.attributes).map(([key, value]) => [key.toLowerCase(), value]);
+    elements.add(name);
+    builder.open(name, Object.fromEntries(attributes), parser.line);
+  });
   parser.on("closetag", () => builder.close());
   parser.on("text", (text) => builder.addText(text, parser.line));
   parser.on("cdata", (text) => builder.addText(text, parser.line));
@@ -41,13 +48,18 @@ export async function* readXml(source: Source): AsyncGenerator<Draft> {
   parser.close();
   builder.finishLine();
   yield* builder.finished;
+  const others = [...elements].filter((name) => !knownElements.has(name));
+  if (!elements.has("ne") && others.length > 0) {
+    const advice = `Only <ne type="…"> marks an entity, not ${others.slice(0, 5).map(quoted).join(", ")}.`;
+    report.count("Found no entity in # XML file(s)", { file: source.file }, advice);
+  }
 }
 
 /** CNEC's text is tokens and spaces, which shows in a comma or full stop standing apart from its word. */
 function isSplitAtSpaces(head: string): boolean {
   const text = head.replace(/<[^<>]*>/g, "");
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  return /<doc[\s>]/.test(head) && count(/\S[,.]\s/g) * 10 <= count(/ [,.]\s/g);
+  return /<doc[\s>]/i.test(head) && count(/\S[,.]\s/g) * 10 <= count(/ [,.]\s/g);
 }
 
 class DocumentBuilder {

@@ -1,0 +1,81 @@
+import type { Document, Span, Token } from "../../text/document.ts";
+import { mapOffsets } from "../../text/offsets.ts";
+import { roundScore, withFields } from "./fields.ts";
+import { isDeclined, spanFields } from "./standoff.ts";
+import { type JsonObject, stringifyRecord } from "./values.ts";
+
+/** Fields that would keep the new spans from being read as annotations. */
+function staleFields({ annotated, fields }: Document): string[] {
+  return annotated !== false && isDeclined(fields?.answer) ? ["answer"] : [];
+}
+
+/** A book may have millions of spans or tokens, whose JSON in one string would take hundreds of megabytes. */
+const itemsInPiece = 5000;
+const chunkLength = 64 * 1024;
+
+function* listPieces<T>(items: readonly T[], toJson: (item: T) => JsonObject): Generator<string> {
+  yield "[";
+  for (let at = 0; at < items.length; at += itemsInPiece) {
+    if (at > 0) yield ",";
+    yield JSON.stringify(items.slice(at, at + itemsInPiece).map(toJson)).slice(1, -1);
+  }
+  yield "]";
+}
+
+/** A document as our JSONL has it. A predicted span also gets its text, for whoever reads the result. */
+function* jsonlPieces(document: Document): Generator<string> {
+  const { text, spans, sentences } = document;
+  const { fromUtf16 } = mapOffsets(text);
+  const spanOf = ({ start, end, label, score }: Span): JsonObject => ({
+    start: fromUtf16(start),
+    end: fromUtf16(end),
+    label,
+    ...(score === undefined ? {} : { text: text.slice(start, end), score: roundScore(score) }),
+  });
+  const tokenOf = ({ start, end, pos, lemma }: Token): JsonObject => ({
+    start: fromUtf16(start),
+    end: fromUtf16(end),
+    pos,
+    lemma,
+  });
+  const annotated = document.annotated === false ? false : undefined;
+  const reserved = ["text", "spans", ...(sentences ? ["sentences"] : []), ...staleFields(document)];
+  const { id, ...rest } = withFields(document, { annotated }, reserved);
+
+  yield `${stringifyRecord({ id, text }).slice(0, -1)},"spans":`;
+  yield* listPieces(spans, spanOf);
+  if (sentences) {
+    yield ',"sentences":[';
+    for (const [index, tokens] of sentences.entries()) {
+      if (index > 0) yield ",";
+      yield* listPieces(tokens, tokenOf);
+    }
+    yield "]";
+  }
+  const members = stringifyRecord(rest).slice(1, -1);
+  yield `${members && `,${members}`}}\n`;
+}
+
+export async function* writeJsonl(documents: AsyncIterable<Document>): AsyncGenerator<string> {
+  for await (const document of documents) {
+    let chunk = "";
+    for (const piece of jsonlPieces(document)) {
+      if (chunk.length >= chunkLength) {
+        yield chunk;
+        chunk = "";
+      }
+      chunk += piece;
+    }
+    yield chunk;
+  }
+}
+
+/** Offsets stay in UTF-16 units, which doccano's editor counts. */
+export async function* writeDoccano(documents: AsyncIterable<Document>): AsyncGenerator<string> {
+  for await (const document of documents) {
+    const label = document.spans.map((span) => [span.start, span.end, span.label]);
+    const own = { text: document.text, label, annotated: document.annotated === false ? false : undefined };
+    const reserved = [...spanFields.filter((name) => Array.isArray(document.fields?.[name])), ...staleFields(document)];
+    yield `${stringifyRecord(withFields(document, own, reserved))}\n`;
+  }
+}
