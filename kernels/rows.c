@@ -96,11 +96,10 @@ static void dropout(const DropoutArguments *args, Part part) {
 
 typedef struct {
   Matrix out, a, b;
-  double accumulate;
-} PairArguments;
+} DotArguments;
 
 // out[i] += a[i] · b[i]
-static void row_dots(const PairArguments *args, Part part) {
+static void row_dots(const DotArguments *args, Part part) {
   FOR_SHARED_ROWS(row, args->a.rows) {
     const float *a = row_of(args->a, row), *b = row_of(args->b, row);
     Vec sums = splat(0);
@@ -109,13 +108,17 @@ static void row_dots(const PairArguments *args, Part part) {
   }
 }
 
-// out[i] = a[i] times the one number in b[i]
-static void scale_rows(const PairArguments *args, Part part) {
-  int cols = args->a.cols, accumulate = args->accumulate;
-  FOR_SHARED_ROWS(row, args->a.rows) {
-    float *out = row_of(args->out, row), scale = *row_of(args->b, row);
-    const float *a = row_of(args->a, row);
-    FOR_LANES(i, n, cols) store(out + i, n, load(a + i, n) * scale + (accumulate ? load(out + i, n) : splat(0)));
+typedef struct {
+  Matrix out, x, scales;
+  double accumulate;
+} ScaleArguments;
+
+static void scale_rows(const ScaleArguments *args, Part part) {
+  int cols = args->x.cols, accumulate = args->accumulate;
+  FOR_SHARED_ROWS(row, args->x.rows) {
+    float *out = row_of(args->out, row), scale = *row_of(args->scales, row);
+    const float *x = row_of(args->x, row);
+    FOR_LANES(i, n, cols) store(out + i, n, load(x + i, n) * scale + (accumulate ? load(out + i, n) : splat(0)));
   }
 }
 

@@ -33,8 +33,10 @@ export class Adam {
       const { touched, value: weights, gradient } = parameter;
       parameter.touched = undefined;
       if (!touched || (touched !== "all" && touched.size === 0)) continue;
-      const rows = touched === "all" ? undefined : new Indices(this.arena, [...touched]);
-      adam(this.arena.backend, { weights, gradient, ...moments }, numbers, rows);
+      this.arena.borrow(() => {
+        const rows = touched === "all" ? undefined : new Indices(this.arena, [...touched]);
+        adam(this.arena.backend, { weights, gradient, ...moments }, numbers, rows);
+      });
       parameter.changed();
     }
   }

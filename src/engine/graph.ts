@@ -47,3 +47,12 @@ export class Graph {
     return new Sequences(this.arena, lengths);
   }
 }
+
+export class TrainingGraph extends Graph {
+  constructor(
+    arena: Arena,
+    override readonly random: Random,
+  ) {
+    super(arena, random);
+  }
+}

@@ -2,6 +2,7 @@
 import type { Graph, Variable } from "./graph.ts";
 import type { Sequences } from "./indices.ts";
 import { matmul } from "./kernels/matmul.ts";
+import { type Ranges, runRanges } from "./kernels/ranges.ts";
 import * as recurrent from "./kernels/recurrent.ts";
 import * as rows from "./kernels/rows.ts";
 import type { Parameter } from "./parameter.ts";
@@ -100,6 +101,16 @@ export function recur(
       const dGates = saved.sliceColumns(direction * savedCols, gateCols);
       matmul(backend, weight.touch(), previous, dGates, { transposeA: true, accumulate: true });
     }
+  });
+}
+
+/** With x = [S, E, A, B, P], rows i to j give relu(S[i] + E[j] + A[i]·B[j] + max(P[i], …, P[j]) + lengths[j − i]). */
+export function rangeFeatures(graph: Graph, x: Variable, lengths: Parameter, ranges: Ranges): Variable {
+  const values = { out: graph.arena.tensor(ranges.count, lengths.value.cols), x: x.value, lengths: lengths.value };
+  runRanges(graph.backend, ranges, values);
+  return graph.result(values.out, (dy) => {
+    const dx = x.gradient ?? graph.arena.tensor(x.value.rows, x.value.cols);
+    runRanges(graph.backend, ranges, values, { out: dy, x: dx, lengths: lengths.touch() });
   });
 }
 

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { FeatureSettings } from "../embeddings/feature.ts";
-import type { Graph } from "../engine/graph.ts";
+import type { Graph, TrainingGraph } from "../engine/graph.ts";
 import type { Materials } from "../store/materials.ts";
 import type { Sentence, Span } from "../text/document.ts";
+import { LONGEST_SPAN } from "../text/windows.ts";
 
 /** Scored spans, counted in tokens, for each sentence of a batch. */
 export type Predict = (graph: Graph, batch: readonly Sentence[]) => Span[][];
@@ -12,8 +13,10 @@ export interface Stage {
   readonly name: string;
   /** Its epochs are judged by `detect`, not `predict`. */
   readonly detects?: boolean;
-  /** Summed over the batch. In training it leaves its gradient for `graph.backward`. */
-  loss(graph: Graph, batch: readonly Sentence[]): number;
+  /** Its loss depends on what else is in the batch, so batches must not be sorted by length. */
+  readonly mixesLengths?: boolean;
+  /** Summed over the batch. It leaves its gradient for `graph.backward`. */
+  loss(graph: TrainingGraph, batch: readonly Sentence[]): number;
 }
 
 export interface Network {
@@ -23,6 +26,8 @@ export interface Network {
   readonly detect?: Predict;
   /** The most tokens that an entity can have, if there is a limit. */
   readonly maxLength?: number;
+  /** It cannot give two labels to one span. */
+  readonly oneLabelEach?: boolean;
   /** Settles thresholds and the like after training. */
   fit?(dev: DevData): Promise<void>;
 }
@@ -37,8 +42,10 @@ export interface DevData {
   /** Spans in tokens, for each of its sentences. */
   run(predict: Predict): Promise<Span[][]>;
   /** The F1 of such spans, and whether each is right. */
-  judge(found: readonly (readonly Span[])[]): { f1: number; outcomes: Outcome[] };
+  judge(found: readonly (readonly Span[])[]): { f1: number; gold: number; outcomes: Outcome[] };
 }
+
+export const lengthSetting = z.int().min(1).max(LONGEST_SPAN);
 
 export const PRESETS = ["default", "paper"] as const;
 export type Preset = (typeof PRESETS)[number];
@@ -61,6 +68,7 @@ export interface CorpusProfile {
   tokens: number;
   /** In tokens, shortest first. */
   entityLengths: readonly number[];
+  longestSentence: number;
   hasVectors: boolean;
 }
 

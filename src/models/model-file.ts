@@ -9,7 +9,10 @@ import { ARCHITECTURE_NAMES, ARCHITECTURES } from "./architectures.ts";
 import { cardSchema } from "./card.ts";
 import { Model } from "./model.ts";
 
-/** Raise the version whenever an older Laminer would misread a new file, and migrate old files in `decodeModel`. */
+/**
+ * A version fixes all that turns a file into spans, constants in the features and networks included. A new setting
+ * needs only a schema default that behaves as before; any other change needs a new version, migrated in `decodeModel`.
+ */
 export const MODEL_FILE: ArchiveKind = {
   format: "laminer",
   version: 1,
@@ -19,7 +22,7 @@ export const MODEL_FILE: ArchiveKind = {
 
 const headSchema = z.object({
   architecture: z.string(),
-  settings: z.unknown(),
+  settings: z.record(z.string(), z.unknown()),
   labels: z.array(z.string()).min(1),
   tokenizer: habitSchema,
   facts: z.record(z.string(), z.unknown()),
@@ -36,15 +39,17 @@ export function archiveOf(model: Model): Archive {
 /** `name` is for messages. */
 export function decodeModel(bytes: Uint8Array, name: string, backend: Backend): Model {
   const { metadata, tensors } = decodeArchive(bytes, name, MODEL_FILE);
+  const newer = (what: string): ModelFileError =>
+    new ModelFileError(`${name}: this model has the ${what}, which is from a newer Laminer. Upgrade Laminer.`);
   try {
     const fields = Object.keys(headSchema.shape).map((key) => [key, JSON.parse(metadata[key] ?? "null")]);
     const { facts, ...head } = headSchema.parse(Object.fromEntries(fields));
     const architecture = ARCHITECTURE_NAMES.find((known) => known === head.architecture);
-    if (!architecture) {
-      throw new ModelFileError(
-        `${name}: this Laminer does not have the model's architecture, ${metadata.architecture}. Upgrade Laminer.`,
-      );
-    }
+    if (!architecture) throw newer(`architecture ${metadata.architecture}`);
+    const unknown = Object.keys(head.settings).find(
+      (key) => !Object.hasOwn(ARCHITECTURES[architecture].settings.shape, key),
+    );
+    if (unknown !== undefined) throw newer(`setting ${JSON.stringify(unknown)}`);
     const settings = ARCHITECTURES[architecture].settings.parse(head.settings);
     return new Model({ ...head, architecture, settings }, new Materials(backend, { tensors, facts }));
   } catch (error) {

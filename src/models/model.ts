@@ -9,6 +9,7 @@ import type { Habit } from "../text/habit.ts";
 import type { Network, Predict } from "./architecture.ts";
 import { ARCHITECTURES, type ArchitectureName } from "./architectures.ts";
 import type { Card } from "./card.ts";
+import { chunks } from "./chunks.ts";
 
 export interface ModelDescription {
   architecture: ArchitectureName;
@@ -79,15 +80,6 @@ export class Model {
 
 function batchesByLength(sentences: readonly Sentence[]): number[][] {
   const lengthOf = (index: number): number => sentences[index].words.length;
-  const batches: number[][] = [];
-  let room = 0;
-  for (const index of [...sentences.keys()].sort((a, b) => lengthOf(a) - lengthOf(b))) {
-    if (lengthOf(index) > room) {
-      batches.push([]);
-      room = BATCH_TOKENS;
-    }
-    batches[batches.length - 1].push(index);
-    room -= lengthOf(index);
-  }
-  return batches;
+  const order = [...sentences.keys()].sort((a, b) => lengthOf(a) - lengthOf(b));
+  return [...chunks(order, lengthOf, BATCH_TOKENS)];
 }

@@ -1,14 +1,13 @@
-import { createHash } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { UsageError } from "../errors.ts";
 import { scoreMatches } from "../evaluation/evaluation.ts";
 import { type CrossValidation, dealFolds } from "../evaluation/folds.ts";
-import { GoldSet, isAnnotated } from "../evaluation/gold-set.ts";
+import { GoldSet } from "../evaluation/gold-set.ts";
 import { spreadOfRates } from "../evaluation/statistics.ts";
 import type { Document } from "../text/document.ts";
 import { checkDocument } from "../text/validate.ts";
-import type { Fingerprint } from "../training/checkpoint.ts";
+import { digestOf, type Fingerprint } from "../training/fingerprint.ts";
 import { type Notify, plural } from "../training/progress.ts";
 import type { CheckedChoices } from "../training/settings.ts";
 import { checkTrainOptions, type TrainOptions } from "../training/train-model.ts";
@@ -117,10 +116,4 @@ function fingerprintOf(
     "training data": digestOf(documents),
     "dev data": typeof dev === "object" ? digestOf(dev) : (dev ?? "held out"),
   };
-}
-
-function digestOf(documents: readonly Document[]): string {
-  const hash = createHash("sha256");
-  for (const each of documents) hash.update(JSON.stringify([each.text, each.spans, each.sentences, isAnnotated(each)]));
-  return hash.digest("hex");
 }

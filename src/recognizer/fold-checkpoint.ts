@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { ModelFileError, UsageError } from "../errors.ts";
+import { UsageError } from "../errors.ts";
 import { readArchiveBytes, writeArchive } from "../store/files.ts";
 import { type ArchiveKind, decodeArchive } from "../store/safetensors.ts";
 import type { Span } from "../text/document.ts";
-import type { Fingerprint } from "../training/checkpoint.ts";
+import { checkSameRun, type Fingerprint } from "../training/fingerprint.ts";
 
 const FOLDS_FILE: ArchiveKind = {
   format: "laminer-folds",
@@ -47,13 +47,7 @@ export class FoldCheckpoint {
       throw new UsageError(`There is no checkpoint to resume at ${this.path}. Leave --resume out.`);
     }
     const { metadata, tensors } = decodeArchive(await readArchiveBytes(this.path, FOLDS_FILE), this.path, FOLDS_FILE);
-    const changed = Object.keys(this.fingerprint).filter((key) => metadata[key] !== this.fingerprint[key]);
-    if (changed.length > 0) {
-      throw new ModelFileError(
-        `${this.path}: these folds are of another run, which differs in: ${changed.join(", ")}. ` +
-          "Repeat that run's command with --resume, or leave --resume out to start afresh.",
-      );
-    }
+    checkSameRun(this.path, metadata, this.fingerprint);
     return Array.from({ length: tensors.size }, (_, fold) =>
       JSON.parse(new TextDecoder().decode(tensors.get(String(fold))?.values)),
     );

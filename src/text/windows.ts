@@ -4,7 +4,7 @@ import { splitDocument } from "./split.ts";
 
 const WINDOW_TOKENS = 400;
 /** A span of up to this many tokens is never lost at a seam. */
-const LONGEST_SPAN = 100;
+export const LONGEST_SPAN = 100;
 /** Tokens that a window shows before the first one that it answers for. */
 const LEAD_IN = 20;
 

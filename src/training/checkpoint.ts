@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import type { Tensor } from "../engine/tensor.ts";
-import { ModelFileError } from "../errors.ts";
 import { epochSchema } from "../models/card.ts";
 import { readArchiveBytes, writeArchive } from "../store/files.ts";
 import { type ArchiveKind, damaged, decodeArchive } from "../store/safetensors.ts";
+import { checkSameRun, type Fingerprint } from "./fingerprint.ts";
 
 const CHECKPOINT_FILE: ArchiveKind = {
   format: "laminer-checkpoint",
@@ -29,9 +29,6 @@ const positionSchema = z.object({
 /** With the arrays, this is all that a run has to remember: randomness is keyed by position. */
 export type Position = z.infer<typeof positionSchema>;
 
-/** What must be the same for a run to continue another, by the name that a message gives it. */
-export type Fingerprint = Record<string, string>;
-
 export class Checkpoint {
   private restored = false;
 
@@ -54,14 +51,7 @@ export class Checkpoint {
   async restore(arrays: ReadonlyMap<string, Tensor>): Promise<Position> {
     const bytes = await readArchiveBytes(this.path, CHECKPOINT_FILE);
     const { metadata, tensors } = decodeArchive(bytes, this.path, CHECKPOINT_FILE);
-    const saved: Fingerprint = JSON.parse(metadata.fingerprint);
-    const changed = Object.keys(this.fingerprint).filter((key) => saved[key] !== this.fingerprint[key]);
-    if (changed.length > 0) {
-      throw new ModelFileError(
-        `${this.path}: this checkpoint is of another run, which differs in: ${changed.join(", ")}. ` +
-          "Repeat that run's command with --resume, or leave --resume out to start afresh.",
-      );
-    }
+    checkSameRun(this.path, JSON.parse(metadata.fingerprint), this.fingerprint);
     for (const [name, { floats }] of arrays) {
       const values = tensors.get(name)?.values;
       if (values?.length !== floats.length) {

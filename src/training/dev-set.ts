@@ -44,7 +44,7 @@ export class DevSet {
           const keys = new Set(gold.map(keyOf));
           return predicted.map((span) => ({ probability: span.score ?? 1, right: keys.has(keyOf(span)) }));
         });
-        return { f1: scoreSpans(pairs).f1, outcomes };
+        return { ...scoreSpans(pairs), outcomes };
       },
     };
   }

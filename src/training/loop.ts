@@ -1,12 +1,13 @@
 import { Adam } from "../engine/adam.ts";
 import { breathe } from "../engine/breathe.ts";
-import { Graph } from "../engine/graph.ts";
+import { TrainingGraph } from "../engine/graph.ts";
 import type { Parameter } from "../engine/parameter.ts";
 import { Random } from "../engine/random.ts";
 import type { Tensor } from "../engine/tensor.ts";
 import type { Scores } from "../evaluation/score.ts";
 import type { Recipe, Stage } from "../models/architecture.ts";
 import type { EpochRecord } from "../models/card.ts";
+import { chunks } from "../models/chunks.ts";
 import type { Model } from "../models/model.ts";
 import type { Sentence } from "../text/document.ts";
 import type { Checkpoint, Position } from "./checkpoint.ts";
@@ -36,6 +37,8 @@ export class Divergence extends Error {
   }
 }
 
+/** A larger batch adds its gradient up over several passes, which bounds memory. */
+const MAX_PASS_TOKENS = 1536;
 const START_OF_EPOCH = { batch: 0, loss: 0, tokens: 0 };
 
 const ratesOf = ({ precision, recall, f1 }: Scores): EpochRecord["dev"] => ({ precision, recall, f1 });
@@ -95,13 +98,17 @@ export class TrainingLoop {
 
   private stageIsOver(): boolean {
     const { epochs, patience } = this.run.recipe;
-    const { epoch, best } = this.position;
-    return epoch >= epochs || (patience > 0 && best !== undefined && epoch - best.epoch >= patience);
+    const { epoch, best, history } = this.position;
+    // A tie takes the later weights but is no progress. At F1 0, learning has yet to begin.
+    const f1 = this.run.dev?.chooses ? best?.dev?.f1 : undefined;
+    const lastGain = f1 ? history.find(({ stage, dev }) => stage === best?.stage && dev?.f1 === f1) : undefined;
+    return epoch >= epochs || (patience > 0 && lastGain !== undefined && epoch - lastGain.epoch >= patience);
   }
 
   private async trainEpoch(stage: Stage): Promise<void> {
     const { position, run } = this;
-    const batches = batchesOf(run.sentences, run.recipe.batch, new Random(run.seed, stage.name, position.epoch));
+    const random = new Random(run.seed, stage.name, position.epoch);
+    const batches = batchesOf(run.sentences, run.recipe.batch, random, stage.mixesLengths);
     const [began, tokensBefore] = [performance.now(), position.tokens];
     const seconds = (): number => (performance.now() - began) / 1000;
     let status = this.status(stage, 0);
@@ -145,16 +152,18 @@ export class TrainingLoop {
     const { position } = this;
     const { model, recipe, seed } = this.run;
     const step = position.epoch * batchesPerEpoch + position.batch + 1;
-    model.arena.borrow(() => {
-      const graph = new Graph(model.arena, new Random(seed, stage.name, "step", step));
-      const loss = stage.loss(graph, batch);
-      if (!Number.isFinite(loss)) this.diverge();
-      graph.backward();
-      // Scaled by the mean batch, not this one, so that a token counts the same in a batch of short sentences.
-      const gradientScale = batchesPerEpoch / this.epochTokens;
-      this.optimizer.update(step, learningRateAt({ ...position, batchesPerEpoch }, recipe), gradientScale);
-      position.loss += loss;
-    });
+    const random = new Random(seed, stage.name, "step", step);
+    for (const part of chunks(batch, ({ words }) => words.length, MAX_PASS_TOKENS)) {
+      model.arena.borrow(() => {
+        const graph = new TrainingGraph(model.arena, random);
+        position.loss += stage.loss(graph, part);
+        if (!Number.isFinite(position.loss)) this.diverge();
+        graph.backward();
+      });
+    }
+    // Scaled by the mean batch, not this one, so that a token counts the same in a batch of short sentences.
+    const gradientScale = batchesPerEpoch / this.epochTokens;
+    this.optimizer.update(step, learningRateAt({ ...position, batchesPerEpoch }, recipe), gradientScale);
     position.tokens += countTokens(batch);
     position.batch++;
   }

@@ -27,10 +27,10 @@ export function learningRateAt(moment: Moment, { schedule, learningRate, epochs 
   return learningRate * SCHEDULES[schedule](moment, epochs);
 }
 
-/** Random batches of sentences of like length, which keeps recurrent steps full. */
-export function batchesOf(sentences: readonly Sentence[], size: number, random: Random): Sentence[][] {
+/** Random batches: of sentences of like length, which keeps recurrent steps full, unless `mixed`. */
+export function batchesOf(sentences: readonly Sentence[], size: number, random: Random, mixed = false): Sentence[][] {
   const ordered = sentences
-    .map((sentence) => ({ sentence, rank: sentence.words.length * (0.8 + 0.4 * random.uniform()) }))
+    .map((sentence) => ({ sentence, rank: (mixed ? 1 : sentence.words.length) * (0.8 + 0.4 * random.uniform()) }))
     .sort((a, b) => a.rank - b.rank)
     .map(({ sentence }) => sentence);
   const batches = Array.from({ length: Math.ceil(ordered.length / size) }, (_, i) =>

@@ -1,17 +1,19 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { type BackendOptions, openBackend } from "../engine/open-backend.ts";
 import { UsageError } from "../errors.ts";
+import type { CorpusProfile } from "../models/architecture.ts";
 import { Model } from "../models/model.ts";
 import { checkWritable } from "../store/files.ts";
 import { Materials } from "../store/materials.ts";
 import { checksumOf, type StoredTensor } from "../store/safetensors.ts";
-import type { Document } from "../text/document.ts";
+import type { Document, Sentence } from "../text/document.ts";
 import { compareLabels } from "../text/spans.ts";
 import { Checkpoint } from "./checkpoint.ts";
 import { countEntities, countTokens, prepareCorpus } from "./corpus.ts";
 import { DevSet } from "./dev-set.ts";
+import { digestOf } from "./fingerprint.ts";
 import { availableInputs, loadVectors } from "./inputs.ts";
+import { noteLimits } from "./limits.ts";
 import { TrainingLoop } from "./loop.ts";
 import { type Progress, plural } from "./progress.ts";
 import { type CheckedChoices, type Choices, checkChoices, resolveSettings } from "./settings.ts";
@@ -43,10 +45,14 @@ export async function checkTrainOptions(options: TrainOptions): Promise<CheckedC
   return choices;
 }
 
-function digestOf(documents: readonly Document[]): string {
-  const hash = createHash("sha256");
-  for (const { text, spans, sentences } of documents) hash.update(JSON.stringify([text, spans, sentences]));
-  return hash.digest("hex");
+function profileOf(sentences: readonly Sentence[], hasVectors: boolean): CorpusProfile {
+  return {
+    sentences: sentences.length,
+    tokens: countTokens(sentences),
+    entityLengths: sentences.flatMap(({ spans }) => spans.map(({ start, end }) => end - start)).sort((a, b) => a - b),
+    longestSentence: sentences.reduce((longest, { words }) => Math.max(longest, words.length), 0),
+    hasVectors,
+  };
 }
 
 export async function trainModel(documents: readonly Document[], options: TrainOptions): Promise<Model> {
@@ -65,14 +71,7 @@ export async function trainModel(documents: readonly Document[], options: TrainO
     tokens: countTokens(sentences),
     entities: countEntities(sentences),
   };
-  const entityLengths = sentences
-    .flatMap(({ spans }) => spans.map(({ start, end }) => end - start))
-    .sort((a, b) => a - b);
-  const { recipe, ...resolved } = resolveSettings(choices, {
-    ...data,
-    entityLengths,
-    hasVectors: options.vectors !== undefined,
-  });
+  const { recipe, ...resolved } = resolveSettings(choices, profileOf(sentences, options.vectors !== undefined));
   const settings = availableInputs(resolved.settings, choices.overrides, corpus.documents, notify);
   const labels = [...new Set(sentences.flatMap(({ spans }) => spans.map(({ label }) => label)))].sort(compareLabels);
   const frozen =
@@ -102,17 +101,10 @@ export async function trainModel(documents: readonly Document[], options: TrainO
     `Training ${architecture} on ${plural(data.sentences, "sentence")}, ${plural(data.tokens, "token")} and ` +
       `${plural(data.entities, "entity")} with ${plural(labels.length, "label")}; back end: ${backend.description}.`,
   );
-  const { maxLength = Number.POSITIVE_INFINITY } = model.network;
-  const tooLong = entityLengths.filter((length) => length > maxLength).length;
-  if (tooLong > 0) {
-    notify(
-      `${((100 * tooLong) / data.entities).toFixed(2)}% of the entities (${tooLong}) are longer than ` +
-        `${plural(maxLength, "token")}, and cannot be found. --set maxLength raises that.`,
-    );
-  }
+  noteLimits(model.network, sentences, notify);
   if (checkpoint && options.resume) {
-    const { epoch, batch } = await loop.resume(checkpoint);
-    notify(`Resuming after ${plural(epoch, "epoch")} and ${plural(batch, "step")}.`);
+    const { history, batch } = await loop.resume(checkpoint);
+    notify(`Resuming after ${plural(history.length, "epoch")} and ${plural(batch, "step")}.`);
   } else if (options.checkpoint !== undefined && existsSync(options.checkpoint)) {
     notify(
       `${options.checkpoint} will be replaced after the first epoch. To go on from it, stop now and pass --resume.`,

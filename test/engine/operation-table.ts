@@ -3,10 +3,10 @@
 import { attentionWeights, scaleRows } from "../../src/engine/attention.ts";
 import type { Graph, Variable } from "../../src/engine/graph.ts";
 import { LabelGraph } from "../../src/engine/kernels/crf.ts";
+import { RANGE_BLOCKS, Ranges } from "../../src/engine/kernels/ranges.ts";
 import * as losses from "../../src/engine/losses.ts";
 import * as operations from "../../src/engine/operations.ts";
 import type { Parameter } from "../../src/engine/parameter.ts";
-import { RANGE_BLOCKS, Ranges, rangeFeatures } from "../../src/engine/ranges.ts";
 import { Crf } from "../../src/layers/crf.ts";
 import * as oracle from "./oracle.ts";
 import { type Rows, range, sum } from "./oracle.ts";
@@ -145,7 +145,7 @@ function ranges(size: number, maxLength: number, lengths: number[]): Operation {
       [maxLength, size],
     ],
     run: (graph, [x, byLength], use) =>
-      rangeFeatures(graph, use(x), byLength, new Ranges(graph.arena, graph.sequences(lengths), maxLength)),
+      operations.rangeFeatures(graph, use(x), byLength, new Ranges(graph.arena, graph.sequences(lengths), maxLength)),
     oracle: ([x, byLength]) => oracle.split(x, lengths).flatMap((rows) => oracle.rangeFeatures(rows, byLength)),
   };
 }

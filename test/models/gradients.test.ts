@@ -1,6 +1,6 @@
 // Whole networks against finite differences: the operations have their own checks, and this one finds faulty wiring.
 import { expect, test } from "vitest";
-import { Graph } from "../../src/engine/graph.ts";
+import { TrainingGraph } from "../../src/engine/graph.ts";
 import { Random } from "../../src/engine/random.ts";
 import { readCorpus, train } from "../../src/index.ts";
 import { goldSentences } from "../../src/text/sentences.ts";
@@ -24,7 +24,7 @@ test.each([
   for (const stage of model.network.stages) {
     const lossOf = () =>
       model.arena.borrow(() => {
-        const graph = new Graph(model.arena, new Random(1));
+        const graph = new TrainingGraph(model.arena, new Random(1));
         const loss = stage.loss(graph, batch);
         graph.backward();
         return loss;

@@ -35,7 +35,7 @@ export function softmax(backend: Backend, out: Tensor, x: Tensor): void {
 /** out[i] += a[i] · b[i] */
 export function rowDots(backend: Backend, out: Tensor, a: Tensor, b: Tensor): void {
   check(out.hasShape(a.rows, 1) && b.hasShape(a.rows, a.cols), "rowDots");
-  backend.run("row_dots", [out, a, b, true], sizeOf(a) / 2);
+  backend.run("row_dots", [out, a, b], sizeOf(a) / 2);
 }
 
 /** out[i] = x[i] · scales[i] */

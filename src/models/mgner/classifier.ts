@@ -74,7 +74,7 @@ export class Classifier {
     if (lengths.length === 0) return [{ value: graph.arena.zeros(candidates.length, lstm.size) }];
     const sequences = graph.sequences(lengths);
     const { values: rows, picks } = distinct(candidates.flatMap(({ context }) => context));
-    const C = gather(graph, [f, rows]);
+    const C = dropout(graph, gather(graph, [f, rows]), this.settings.dropout);
 
     let states: Variable;
     if (this.attention) {

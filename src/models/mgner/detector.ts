@@ -1,5 +1,5 @@
 import type { Feature } from "../../embeddings/feature.ts";
-import type { Graph, Variable } from "../../engine/graph.ts";
+import type { Graph, TrainingGraph, Variable } from "../../engine/graph.ts";
 import { crossEntropy } from "../../engine/losses.ts";
 import { dropout, gather, probabilities, reshape } from "../../engine/operations.ts";
 import type { Random } from "../../engine/random.ts";
@@ -72,15 +72,13 @@ export class Detector {
   }
 
   /** Equation 5, over all positives and a sample of the negatives. */
-  loss(graph: Graph, batch: readonly Sentence[]): number {
+  loss(graph: TrainingGraph, batch: readonly Sentence[]): number {
     const gold = batch.map(({ spans }) => new Set(spans.map(({ start, end }) => `${start} ${end}`)));
     const isGold = ({ sentence, start, end }: Proposal): boolean => gold[sentence].has(`${start} ${end}`);
     const proposals = proposalsOf(batch, this.settings.maxLength);
     const positives = proposals.filter(isGold);
     const negatives = proposals.filter((proposal) => !isGold(proposal));
-    const sampled = graph.random
-      ? sampleNegatives(negatives, positives.length, this.settings.proposals, graph.random)
-      : negatives;
+    const sampled = sampleNegatives(negatives, positives.length, this.settings.proposals, graph.random);
     const rows = [...positives, ...sampled].map(({ row }) => row);
     const logits = gather(graph, [this.logits(graph, this.features(graph, batch)), rows]);
     return crossEntropy(

@@ -1,11 +1,12 @@
 // MGNER (Xia et al. 2019): a detector proposes spans, and a classifier labels or rejects them.
-import { Graph, type Variable } from "../../engine/graph.ts";
+import { Graph, type TrainingGraph, type Variable } from "../../engine/graph.ts";
 import { rankingHinge } from "../../engine/losses.ts";
 import { probabilities } from "../../engine/operations.ts";
 import type { Materials } from "../../store/materials.ts";
 import type { Sentence, Span } from "../../text/document.ts";
 import { learnOverlap, overlapSchema } from "../../text/overlap.ts";
 import type { Architecture, Network, Predict } from "../architecture.ts";
+import { chunks } from "../chunks.ts";
 import { type Candidate, Classifier } from "./classifier.ts";
 import { Detector, suppressOverlaps } from "./detector.ts";
 import { type MgnerSettings, mgnerPresets, mgnerSettings } from "./settings.ts";
@@ -25,11 +26,13 @@ class Mgner implements Network {
     {
       name: "detector",
       detects: true,
-      loss: (graph: Graph, batch: readonly Sentence[]) => this.detector.loss(graph, batch),
+      mixesLengths: true,
+      loss: (graph: TrainingGraph, batch: readonly Sentence[]) => this.detector.loss(graph, batch),
     },
     { name: "classifier", loss: this.classifierLoss.bind(this) },
   ];
   readonly maxLength: number;
+  readonly oneLabelEach = true;
   private readonly detector: Detector;
   private readonly classifier: Classifier;
   private readonly isFlat: boolean;
@@ -95,9 +98,7 @@ class Mgner implements Network {
   }
 }
 
-function* groupsOf(batch: readonly Sentence[], proposals: readonly Span[][]): Iterable<Proposed[]> {
-  let group: Proposed[] = [];
-  let size = 0;
+function* candidatesOf(batch: readonly Sentence[], proposals: readonly Span[][]): Iterable<Proposed> {
   let first = 0;
   for (const [sentence, { words, tokens }] of batch.entries()) {
     for (const span of proposals[sentence]) {
@@ -106,15 +107,15 @@ function* groupsOf(batch: readonly Sentence[], proposals: readonly Span[][]): It
       const context: number[] = [];
       for (let token = from; token < to; token++) if (token < start || token >= end) context.push(first + token);
       const entity = { words: words.slice(start, end), tokens: tokens.slice(start, end), spans: [] };
-      group.push({ sentence, span, entity, context });
-      size += to - from;
-      if (size < GROUP_TOKENS) continue;
-      yield group;
-      [group, size] = [[], 0];
+      yield { sentence, span, entity, context };
     }
     first += words.length;
   }
-  if (group.length > 0) yield group;
+}
+
+function groupsOf(batch: readonly Sentence[], proposals: readonly Span[][]): Iterable<Proposed[]> {
+  const tokensOf = ({ entity, context }: Proposed): number => entity.words.length + context.length;
+  return chunks(candidatesOf(batch, proposals), tokensOf, GROUP_TOKENS);
 }
 
 export const mgner: Architecture<MgnerSettings> = {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { featureSettings, rateSetting, sizeSetting } from "../../embeddings/feature.ts";
-import type { Architecture } from "../architecture.ts";
+import { LONGEST_SPAN } from "../../text/windows.ts";
+import { type Architecture, lengthSetting } from "../architecture.ts";
 import { defaultRecipe } from "../default-recipe.ts";
 
 export const mgnerSettings = featureSettings.extend({
@@ -9,7 +10,7 @@ export const mgnerSettings = featureSettings.extend({
   hidden: sizeSetting,
   dropout: rateSetting,
   /** R */
-  maxLength: z.int().min(1).max(100),
+  maxLength: lengthSetting,
   /** N_b */
   proposals: z.int().min(2),
   context: z.enum(["none", "plain", "attention"]),
@@ -24,23 +25,39 @@ export const mgnerPresets: Architecture<MgnerSettings>["presets"] = {
   default(corpus) {
     const covering = corpus.entityLengths[Math.ceil(COVERED_SHARE * corpus.entityLengths.length) - 1];
     return {
-      ...{ wordSize: 128, wordDropout: 0.2, charSize: 48, lemmas: false, pos: false, posSize: 32 },
-      ...{ hidden: 128, dropout: 0.3, maxLength: Math.min(100, covering), proposals: 1024, context: "attention" },
+      wordSize: 128,
+      wordDropout: 0.2,
+      charSize: 48,
+      lemmas: false,
+      pos: false,
+      posSize: 32,
+      hidden: 128,
+      dropout: 0.3,
+      maxLength: Math.min(LONGEST_SPAN, covering),
+      proposals: 1024,
+      context: "attention",
       ...defaultRecipe(corpus),
     };
   },
   // Xia et al. 2019, section 4.2. Its words are pretrained vectors; without any, they are learnt.
   paper: ({ hasVectors }) => ({
-    ...{ wordSize: hasVectors ? 0 : 300, wordDropout: 0.2, charSize: 100, lemmas: false, pos: true, posSize: 300 },
-    ...{ hidden: 300, dropout: 0.5, maxLength: 6, proposals: 128, context: "attention" },
-    ...{
-      epochs: 30,
-      patience: 3,
-      batch: 20,
-      learningRate: 1e-3,
-      schedule: "exponential",
-      beta2: 0.999,
-      vectorWords: "all",
-    },
+    wordSize: hasVectors ? 0 : 300,
+    wordDropout: 0.2,
+    charSize: 100,
+    lemmas: false,
+    pos: true,
+    posSize: 300,
+    hidden: 300,
+    dropout: 0.5,
+    maxLength: 6,
+    proposals: 128,
+    context: "attention",
+    epochs: 30,
+    patience: 3,
+    batch: 20,
+    learningRate: 1e-3,
+    schedule: "exponential",
+    beta2: 0.999,
+    vectorWords: "all",
   }),
 };

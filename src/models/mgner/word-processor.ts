@@ -21,7 +21,7 @@ export function sharedEmbeddings(materials: Materials, settings: MgnerSettings):
   return [
     frozenVectors(materials),
     word.size > 0 && wordEmbedding(materials, "forms", forms, word),
-    word.size > 0 && settings.lemmas && wordEmbedding(materials, "lemmas", lemmas, word),
+    settings.lemmas && wordEmbedding(materials, "lemmas", lemmas, { ...word, size: word.size || settings.posSize }),
     settings.pos && wordEmbedding(materials, "pos", posTags, { size: settings.posSize, dropout: 0 }),
   ].filter((feature) => feature !== false && feature !== undefined);
 }

@@ -1,17 +1,18 @@
 // Classifies every span of a sentence at once, from its two ends, its interior and its length.
-import { z } from "zod";
+import type { z } from "zod";
 import { rateSetting, sizeSetting } from "../../embeddings/feature.ts";
 import type { Graph, Variable } from "../../engine/graph.ts";
+import { RANGE_BLOCKS, Ranges } from "../../engine/kernels/ranges.ts";
 import { crossEntropy } from "../../engine/losses.ts";
-import { probabilities } from "../../engine/operations.ts";
+import { probabilities, rangeFeatures } from "../../engine/operations.ts";
 import type { Parameter } from "../../engine/parameter.ts";
-import { RANGE_BLOCKS, Ranges, rangeFeatures } from "../../engine/ranges.ts";
 import { Linear } from "../../layers/linear.ts";
 import type { Materials } from "../../store/materials.ts";
 import type { Vocabulary } from "../../store/vocabulary.ts";
 import type { Sentence, Span } from "../../text/document.ts";
 import { learnOverlap, type Overlap, overlapSchema } from "../../text/overlap.ts";
-import type { Architecture, CorpusProfile, DevData, Network } from "../architecture.ts";
+import { LONGEST_SPAN } from "../../text/windows.ts";
+import { type Architecture, type CorpusProfile, type DevData, lengthSetting, type Network } from "../architecture.ts";
 import { Encoder, encoderPresets, encoderSettings } from "../encoder.ts";
 import { type Calibration, calibrated, calibrationSchema, fitCalibration } from "./calibration.ts";
 import { bestConsistentSet } from "./consistent-set.ts";
@@ -19,15 +20,17 @@ import { classesOf, NONE, smoothedTargets } from "./targets.ts";
 
 const spanSettings = encoderSettings.extend({
   spanSize: sizeSetting,
-  maxLength: z.int().min(1).max(400),
+  maxLength: lengthSetting,
   smoothing: rateSetting,
 });
 type SpanSettings = z.infer<typeof spanSettings>;
 
 const DEFAULT_THRESHOLD = 0.35;
 const THRESHOLDS = [0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6];
+/** Entities' worth of F1 that moving the threshold by 1 must gain, so that a small dev set moves it little. */
+const THRESHOLD_INERTIA = 20;
 /** Few spans are entities, and starting near that saves the first steps. */
-const NONE_BIAS = 6;
+const NONE_BIAS = 4.5;
 
 class SpanScorer implements Network {
   readonly stages = [{ name: "tagger", loss: this.loss.bind(this) }];
@@ -65,7 +68,7 @@ class SpanScorer implements Network {
     this.ends = new Linear(materials, "ends", this.encoder.size, RANGE_BLOCKS * spanSize);
     this.lengths = materials.parameter("lengths", maxLength, spanSize);
     this.output = new Linear(materials, "output", spanSize, this.classes.size + 1, (bias) =>
-      bias.fill(NONE_BIAS, NONE, NONE + 1),
+      bias.fill(NONE_BIAS + Math.log(this.classes.size), NONE, NONE + 1),
     );
   }
 
@@ -121,16 +124,19 @@ class SpanScorer implements Network {
       threshold,
       ...dev.judge(candidates.map((spans) => bestConsistentSet(spans, threshold, this.overlap))),
     }));
-    if (process.env.SHOW)
-      console.error(trials.map((t) => `${t.threshold}:${(100 * t.f1).toFixed(2)}`).join(" "), this.overlap);
-    const { threshold, outcomes } = trials.reduce((best, trial) => (trial.f1 > best.f1 ? trial : best));
+    const merit = ({ threshold, f1, gold }: (typeof trials)[number]): number =>
+      f1 - (THRESHOLD_INERTIA * Math.abs(threshold - DEFAULT_THRESHOLD)) / gold;
+    const { threshold, outcomes } = trials.reduce((best, trial) => (merit(trial) > merit(best) ? trial : best));
     this.calibration = fitCalibration(outcomes, { ...this.calibration, threshold });
     this.materials.revise("calibration", this.calibration);
   }
 }
 
 function preset(corpus: CorpusProfile) {
-  return { ...encoderPresets.default(corpus), charSize: 0, affixSize: 128, spanSize: 128, maxLength: 100, smoothing: 0.1 };
+  // Lengths that training never shows would get no negative examples, and so be scored at random.
+  const longestEntity = corpus.entityLengths[corpus.entityLengths.length - 1];
+  const maxLength = Math.min(LONGEST_SPAN, corpus.longestSentence, Math.max(12, 2 * longestEntity));
+  return { ...encoderPresets.default(corpus), spanSize: 128, maxLength, smoothing: 0.1 };
 }
 
 export const span: Architecture<SpanSettings> = {

@@ -1,5 +1,5 @@
+import type { Ranges } from "../../engine/kernels/ranges.ts";
 import type { TargetShare } from "../../engine/losses.ts";
-import type { Ranges } from "../../engine/ranges.ts";
 import type { Vocabulary } from "../../store/vocabulary.ts";
 import type { Sentence } from "../../text/document.ts";
 import { distinctSpans } from "../../text/spans.ts";
