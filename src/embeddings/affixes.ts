@@ -32,8 +32,12 @@ function sharedAffixes(corpus: readonly Sentence[]): string[] {
   return [...new Set(corpus.flatMap(forms))].flatMap(affixesOf).filter((affix) => seen.has(affix) || !seen.add(affix));
 }
 
-/** The sum of trainable rows for a word's shape, beginnings and endings. */
-export function affixEmbedding(materials: Materials, name: string, size: number): Feature {
+/** The sum of trainable rows for a word's shape, beginnings and endings. Training drops each by itself. */
+export function affixEmbedding(
+  materials: Materials,
+  name: string,
+  { size, dropout }: { size: number; dropout: number },
+): Feature {
   const vocabulary = materials.vocabulary(`${name}.vocabulary`, sharedAffixes);
   const table = materials.parameter(`${name}.table`, Math.max(1, vocabulary.size), size, uniform(0.02));
   return {
@@ -42,7 +46,8 @@ export function affixEmbedding(materials: Materials, name: string, size: number)
       const words = distinct(batch.flatMap(forms));
       const ids = words.values.map((word) => affixesOf(word).map((affix) => vocabulary.idOf(affix)));
       const rows = lookup(graph, table, ids.flat());
-      const slots = ids[0].map((_, slot) => [rows, words.picks.map((word) => word * ids[0].length + slot)] as const);
+      const rowOf = (word: number, slot: number): number => (graph.drops(dropout) ? -1 : word * ids[0].length + slot);
+      const slots = ids[0].map((_, slot) => [rows, words.picks.map((word) => rowOf(word, slot))] as const);
       return [gather(graph, ...slots)];
     },
   };

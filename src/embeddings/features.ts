@@ -16,7 +16,7 @@ export function tokenFeatures(materials: Materials, settings: FeatureSettings & 
     word.size > 0 && settings.lemmas && wordEmbedding(materials, "lemmas", lemmas, word),
     characters.size > 0 && characterEmbedding(materials, "formCharacters", forms, characters),
     characters.size > 0 && settings.lemmas && characterEmbedding(materials, "lemmaCharacters", lemmas, characters),
-    settings.affixSize > 0 && affixEmbedding(materials, "affixes", settings.affixSize),
+    settings.affixSize > 0 && affixEmbedding(materials, "affixes", { ...word, size: settings.affixSize }),
     settings.pos && oneHot(materials, "pos", posTags),
     frozenVectors(materials),
   ]);

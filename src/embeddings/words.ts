@@ -17,9 +17,7 @@ export function wordEmbedding(
   return {
     size,
     embed(graph, batch) {
-      const rows = batch
-        .flatMap(read)
-        .map((word) => (graph.random && graph.random.uniform() < dropout ? UNKNOWN_ROW : vocabulary.idOf(word) + 1));
+      const rows = batch.flatMap(read).map((word) => (graph.drops(dropout) ? UNKNOWN_ROW : vocabulary.idOf(word) + 1));
       return [lookup(graph, table, rows)];
     },
   };

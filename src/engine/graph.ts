@@ -39,6 +39,11 @@ export class Graph {
     for (let step = this.tape.pop(); step; step = this.tape.pop()) step();
   }
 
+  /** In training, true with this probability. */
+  drops(rate: number): boolean {
+    return this.random !== undefined && this.random.uniform() < rate;
+  }
+
   indices(values: ArrayLike<number>): Indices {
     return new Indices(this.arena, values);
   }

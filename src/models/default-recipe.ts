@@ -2,10 +2,15 @@ import type { CorpusProfile, Recipe } from "./architecture.ts";
 
 const clamp = (value: number, lowest: number, highest: number): number => Math.min(highest, Math.max(lowest, value));
 
+/** LSTM units in each direction. Doubling the data earns 32 more. */
+export function defaultHidden({ tokens }: CorpusProfile): number {
+  return clamp(128 + 32 * Math.floor(Math.log2(tokens / 400_000)), 128, 256);
+}
+
 /** A small corpus gets small batches and many epochs, so that it still gets enough steps. */
 export function defaultRecipe({ sentences }: CorpusProfile): Recipe {
   const batch = sentences < 2000 ? 8 : 16;
-  const epochs = clamp(Math.round(1500 / Math.sqrt(sentences)), 4, 60);
+  const epochs = clamp(Math.round(1200 / Math.sqrt(sentences)), 4, 60);
   return {
     epochs,
     patience: Math.max(5, Math.ceil(epochs / 2)),

@@ -8,7 +8,7 @@ import { Recurrent } from "../layers/recurrent.ts";
 import type { Materials } from "../store/materials.ts";
 import type { Sentence } from "../text/document.ts";
 import type { Architecture } from "./architecture.ts";
-import { defaultRecipe } from "./default-recipe.ts";
+import { defaultHidden, defaultRecipe } from "./default-recipe.ts";
 
 export const encoderSettings = featureSettings.extend({
   affixSize: optionalSizeSetting,
@@ -20,13 +20,13 @@ export type EncoderSettings = z.infer<typeof encoderSettings>;
 export const encoderPresets: Architecture<EncoderSettings>["presets"] = {
   default: (corpus) => ({
     wordSize: 128,
-    wordDropout: 0.2,
+    wordDropout: 0.25,
     charSize: 0,
     affixSize: 128,
     lemmas: false,
     pos: false,
-    hidden: 128,
-    dropout: 0.4,
+    hidden: defaultHidden(corpus),
+    dropout: 0.5,
     ...defaultRecipe(corpus),
   }),
   // Straková et al. 2019, section 4.2.

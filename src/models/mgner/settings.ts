@@ -2,7 +2,7 @@ import { z } from "zod";
 import { featureSettings, rateSetting, sizeSetting } from "../../embeddings/feature.ts";
 import { LONGEST_SPAN } from "../../text/windows.ts";
 import { type Architecture, lengthSetting } from "../architecture.ts";
-import { defaultRecipe } from "../default-recipe.ts";
+import { defaultHidden, defaultRecipe } from "../default-recipe.ts";
 
 export const mgnerSettings = featureSettings.extend({
   posSize: sizeSetting,
@@ -31,7 +31,7 @@ export const mgnerPresets: Architecture<MgnerSettings>["presets"] = {
       lemmas: false,
       pos: false,
       posSize: 32,
-      hidden: 128,
+      hidden: defaultHidden(corpus),
       dropout: 0.3,
       maxLength: Math.min(LONGEST_SPAN, covering),
       proposals: 1024,
