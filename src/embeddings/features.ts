@@ -25,7 +25,7 @@ export function tokenFeatures(materials: Materials, settings: FeatureSettings & 
 export function joinFeatures(candidates: readonly (Feature | false | undefined)[]): Feature {
   const features = candidates.filter((feature): feature is Feature => Boolean(feature));
   if (features.length === 0) {
-    throw new UsageError("These settings leave the model nothing to read. Set wordSize or charSize above 0.");
+    throw new UsageError("These settings leave the model nothing to read. Set wordSize above 0.");
   }
   return {
     size: features.reduce((sum, feature) => sum + feature.size, 0),

@@ -9,7 +9,7 @@ export function defaultHidden({ tokens }: CorpusProfile): number {
 
 /** A small corpus gets small batches and many epochs, so that it still gets enough steps. */
 export function defaultRecipe({ sentences }: CorpusProfile): Recipe {
-  const batch = sentences < 2000 ? 8 : 16;
+  const batch = sentences < 50 ? 2 : sentences < 200 ? 4 : sentences < 2000 ? 8 : 16;
   const epochs = clamp(Math.round(1200 / Math.sqrt(sentences)), 4, 60);
   return {
     epochs,

@@ -26,7 +26,11 @@ test("a model and its output are evaluated alike, with or without white space at
 });
 
 test("MGNER's detector is scored on ranges, and proposes all that the model finds", async () => {
-  const model = await train(gold, { ...tiny, arch: "mgner", settings: { hidden: 16, learningRate: 0.02, batch: 2 } });
+  const model = await train(gold, {
+    ...tiny,
+    arch: "mgner",
+    settings: { hidden: 16, learningRate: 0.02, batch: 2, proposals: 16 },
+  });
   const result = await evaluate(model, gold);
   const ranges = gold.flatMap(({ spans }) => [...new Set(spans.map(({ start, end }) => `${start}-${end}`))]);
   expect(result.detector.gold).toBe(ranges.length);

@@ -41,11 +41,13 @@ test.each([
       if (norm === 0) continue;
       reached.push(name);
       const weights = parameter.value.floats.slice();
-      const lossAt = (step) => {
-        parameter.assign(weights.map((value, i) => value + (step * gradient[i]) / norm));
+      const lossAt = (distance) => {
+        parameter.assign(weights.map((value, i) => value + (distance * gradient[i]) / norm));
         return lossOf();
       };
-      const slope = (lossAt(0.01) - lossAt(-0.01)) / 0.02;
+      // A shallow slope needs a long step to rise above the rounding of float32.
+      const step = Math.min(0.03, 0.002 / Math.min(1, norm));
+      const slope = (lossAt(step) - lossAt(-step)) / (2 * step);
       parameter.assign(weights);
       expect(Math.abs(slope - norm), name).toBeLessThan(0.03 * norm + 1e-5 * loss);
     }

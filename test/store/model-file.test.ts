@@ -79,7 +79,12 @@ test.each([
   ],
   ["a checkpoint", () => rewritten(() => {}, { format: "laminer-checkpoint", version: 1 }), "not a Laminer model"],
   ["a newer file", () => rewritten(() => {}, { ...MODEL_FILE, version: 99 }), /version 99.*Upgrade Laminer/],
-  ["a new architecture", () => rewritten((own) => Object.assign(own, { architecture: '"new"' })), /"new". Upgrade/],
+  ["a new architecture", () => rewritten((own) => Object.assign(own, { architecture: '"new"' })), /"new".*Upgrade/],
+  [
+    "a new setting",
+    () => rewritten((own) => Object.assign(own, { settings: own.settings.replace("{", '{"layers":2,') })),
+    /"layers".*Upgrade/,
+  ],
   ["a changed weight", () => Buffer.from(file).fill(7, headerEnd, headerEnd + 1), "checksum does not match"],
   ["two files in one", () => Buffer.concat([file, file]), "belong to no tensor"],
   ["shared bytes", () => withHeader({ __metadata__: ours, a: tensor, b: tensor }, Buffer.alloc(4)), "tensors overlap"],

@@ -54,7 +54,7 @@ test("the best epoch is kept, and patience ends a run that has gone bad", async 
   const scores = epochs.map(({ dev }) => dev.f1);
   const best = Math.max(...scores);
   expect(scores.at(-1)).toBeLessThan(best);
-  expect(epochs).toHaveLength(scores.lastIndexOf(best) + 1 + 10);
+  expect(epochs).toHaveLength(scores.indexOf(best) + 1 + 10);
   expect(model.info.card.dev.f1).toBe(best);
   expect((await evaluate(model, corpus)).f1).toBe(best);
 });
@@ -165,7 +165,7 @@ test.each([
   [{ threads: 0 }, /threads/],
   [{ settings: { hiden: 3 } }, /"hiden".*hidden/],
   [{ settings: { dropout: 1 } }, /dropout cannot be 1/],
-  [{ settings: { wordSize: 0, charSize: 0 } }, /nothing to read/],
+  [{ settings: { wordSize: 0, charSize: 0, affixSize: 0 } }, /nothing to read/],
   [{ vectors: scratch("absent.vec") }, /absent\.vec/],
   [{ checkpoint: join(scratch("absent"), "run.checkpoint") }, /folder does not exist/],
   [{ checkpoint: dirname(scratch("x")) }, /not the name of a file/],
