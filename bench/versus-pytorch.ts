@@ -18,7 +18,7 @@ const { values: flags } = parseArgs({
   options: {
     corpus: { type: "string", default: "../shared/data/genia/train.data.gz" },
     vectors: { type: "string" },
-    sentences: { type: "string", default: "500" },
+    sentences: { type: "string", default: "400" },
     repeats: { type: "string", default: "3" },
     python: { type: "string" },
   },

@@ -21,7 +21,9 @@ test("Python's safetensors reads a model, and what it writes back still loads", 
   const { model } = await trainTiny();
   const [ours, theirs] = [scratch("ours.laminer", await bytesOf(model)), scratch("theirs.laminer")];
   const python = process.env.LAMINER_TEST_PYTHON ?? "python3";
-  const read = JSON.parse(execFileSync(python, ["-c", READ_AND_REWRITE, ours, theirs], { encoding: "utf8" }));
+  const read = JSON.parse(
+    execFileSync(python, ["-c", READ_AND_REWRITE, ours, theirs], { encoding: "utf8", maxBuffer: 1 << 26 }),
+  );
 
   const weightsOf = ({ model: { materials } }) =>
     Object.fromEntries(
