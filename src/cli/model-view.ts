@@ -1,9 +1,9 @@
 import type { ModelInfo } from "../index.ts";
+import { percent } from "../render/percent.ts";
 import { printable } from "../render/printable.ts";
 import { grouped } from "../render/table.ts";
 import { plural } from "../training/progress.ts";
 
-const percent = (share: number): string => (100 * share).toFixed(2);
 const assignments = (settings: object): string =>
   Object.entries(settings)
     .map(([key, value]) => `${key}=${value}`)

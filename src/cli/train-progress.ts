@@ -1,5 +1,6 @@
 import { SingleBar } from "cli-progress";
 import type { Progress } from "../index.ts";
+import { percent } from "../render/percent.ts";
 import { printable } from "../render/printable.ts";
 
 /** A log file cannot redraw a bar, so it gets a line this often. */
@@ -10,8 +11,6 @@ function clock(seconds: number): string {
   const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
   return hours > 0 ? `${hours}h ${minutes}m` : minutes > 0 ? `${minutes}m ${whole % 60}s` : `${whole}s`;
 }
-
-const percent = (share: number): string => (100 * share).toFixed(2);
 
 /** Shows training on standard error: a bar for the epoch under way, and a line for each that ends. */
 export class ProgressView {

@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import { Command } from "commander";
 import { LaminerError, UsageError } from "../errors.ts";
 import type { Document, TrainOptions } from "../index.ts";
+import { percent } from "../render/percent.ts";
 import { parseNumber, repeatable, threadsFlag } from "./flags.ts";
 import { addReadFlags, type ReadFlags, readOptionsOf } from "./reading.ts";
 import { refuseOverwrite } from "./writing.ts";
@@ -142,7 +143,7 @@ async function trainAndSave(documents: Document[], options: TrainOptions, output
     const model = await train(documents, options);
     await model.save(output);
     const { dev } = model.info.card;
-    const message = `Saved ${output}${dev ? `, with dev F1 ${(100 * dev.f1).toFixed(2)}` : ""}.`;
+    const message = `Saved ${output}${dev ? `, with dev F1 ${percent(dev.f1)}` : ""}.`;
     options.onProgress?.({ kind: "notice", message });
   } catch (error) {
     if (!(error instanceof DivergenceError && error.model)) throw error;

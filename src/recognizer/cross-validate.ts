@@ -5,6 +5,7 @@ import { scoreMatches } from "../evaluation/evaluation.ts";
 import { type CrossValidation, dealFolds } from "../evaluation/folds.ts";
 import { GoldSet } from "../evaluation/gold-set.ts";
 import { spreadOfRates } from "../evaluation/statistics.ts";
+import { percent } from "../render/percent.ts";
 import type { Document } from "../text/document.ts";
 import { checkDocument } from "../text/validate.ts";
 import { digestOf, type Fingerprint } from "../training/fingerprint.ts";
@@ -68,7 +69,7 @@ export async function crossValidate(
     for (const [at, index] of indices.entries()) predictions[index].spans = finished[fold][at];
     const matched = new GoldSet(test).match(indices.map((index) => predictions[index]));
     scores.push({ documents: test.length, ...scoreMatches(matched) });
-    notify(`${name}: test F1 ${(100 * scores[fold].f1).toFixed(2)}.`);
+    notify(`${name}: test F1 ${percent(scores[fold].f1)}.`);
   }
   const pooled = await evaluate(predictions, documents, { signal: options.signal });
   return { ...spreadOfRates(scores), folds: scores, pooled, predictions };

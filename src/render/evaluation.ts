@@ -2,7 +2,8 @@ import { ENOUGH_UNITS, type Interval } from "../evaluation/bootstrap.ts";
 import type { Calibration } from "../evaluation/calibration.ts";
 import type { Evaluation } from "../evaluation/evaluation.ts";
 import type { Counts } from "../evaluation/score.ts";
-import { COUNT_HEADINGS, describeScores, percent, rowOf } from "./scores.ts";
+import { percent } from "./percent.ts";
+import { COUNT_HEADINGS, describeScores, rowOf } from "./scores.ts";
 import { drawTable, grouped } from "./table.ts";
 
 export function describeEvaluation(evaluation: Evaluation): string {

@@ -3,7 +3,7 @@ import type { CrossValidation } from "../evaluation/folds.ts";
 import type { Counts } from "../evaluation/score.ts";
 import type { RateSpreads } from "../evaluation/statistics.ts";
 import { describeInterval } from "./evaluation.ts";
-import { percent } from "./scores.ts";
+import { percent } from "./percent.ts";
 import { drawTable, grouped } from "./table.ts";
 
 const RATES = ["precision", "recall", "f1"] as const;

@@ -1,9 +1,8 @@
 import type { Counts, Scores } from "../evaluation/score.ts";
+import { percent } from "./percent.ts";
 import { drawTable, grouped } from "./table.ts";
 
 export const COUNT_HEADINGS = ["Precision", "Recall", "F1", "Gold", "Predicted", "Correct"];
-
-export const percent = (fraction: number): string => (100 * fraction).toFixed(2);
 
 /** A row for each label, then one for all entities, in percent. Every line ends in a newline. */
 export function describeScores(scores: Scores): string {
