@@ -8,14 +8,16 @@ typedef struct {
   Kernel *const *kernels;
 } InstructionSet;
 
-extern Kernel *const baseline_kernels[], *const avx2_kernels[], *const avx512_kernels[];
+extern Kernel *const baseline_kernels[], *const avx2_kernels[], *const avx512_kernels[], *const vnni_kernels[];
 
 // Those that this processor runs, best first.
 static int supported_sets(InstructionSet *sets) {
   int count = 0;
 #if defined(__x86_64__)
   int avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  if (avx2 && __builtin_cpu_supports("avx512f")) sets[count++] = (InstructionSet){"avx512", avx512_kernels};
+  int avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
+  if (avx512 && __builtin_cpu_supports("avx512vnni")) sets[count++] = (InstructionSet){"vnni", vnni_kernels};
+  if (avx512) sets[count++] = (InstructionSet){"avx512", avx512_kernels};
   if (avx2) sets[count++] = (InstructionSet){"avx2", avx2_kernels};
 #endif
 #if defined(__aarch64__)
@@ -76,7 +78,7 @@ NAPI_MODULE_INIT() {
   }
   napi_set_instance_data(env, pool, release_pool, NULL);
 
-  InstructionSet sets[3];
+  InstructionSet sets[4];
   napi_value runners;
   napi_create_object(env, &runners);
   for (int i = 0, count = supported_sets(sets); i < count; i++)

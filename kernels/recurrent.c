@@ -8,12 +8,13 @@
 enum { LSTM, GRU };
 enum { SAVED_CELL = 4, SAVED_HIDDEN = 5, SAVED_WIDTH = 6 }; // in units of H
 
-// c′ = f·c + i·g;  h′ = o·tanh c′
-INLINE void lstm_row(float *h, float *c, const float *x, const float *hw, float *saved, int H) {
+// c′ = f·c + i·g, within ±clip unless that is 0;  h′ = o·tanh c′
+INLINE void lstm_row(float *h, float *c, const float *x, const float *hw, float *saved, int H, float clip) {
   FOR_LANES(u, n, H) {
 #define GATE(k) (load(x + k * H + u, n) + load(hw + k * H + u, n))
     Vec i = sigmoid_of(GATE(0)), f = sigmoid_of(GATE(1)), g = tanh_of(GATE(2)), o = sigmoid_of(GATE(3));
     Vec before = load(c + u, n), after = f * before + i * g;
+    if (clip > 0) after = -larger(splat(-clip), -larger(splat(-clip), after));
     store(c + u, n, after);
     store(h + u, n, o * tanh_of(after));
     if (!saved) continue;
@@ -68,6 +69,7 @@ INLINE void gru_row_backward(float *dh, float *dx, const float *dy, float *saved
 
 typedef struct {
   Matrix hidden, cells, inputs, recalled;
+  double clip;
 } LstmCellArguments;
 
 // One step for each row, for decoders that choose their next input as they go. `recalled` is hidden·W.
@@ -75,7 +77,7 @@ static void lstm_cell(const LstmCellArguments *args, Part part) {
   Range rows = share(part, args->hidden.rows, 1);
   for (int row = rows.from; row < rows.to; row++)
     lstm_row(row_of(args->hidden, row), row_of(args->cells, row), row_of(args->inputs, row),
-             row_of(args->recalled, row), NULL, args->hidden.cols);
+             row_of(args->recalled, row), NULL, args->hidden.cols, args->clip);
 }
 
 // In the backward pass `outputs` and `inputs` are their gradients, and `weights` are packed transposed.
@@ -127,7 +129,7 @@ static void run_forward(const RecurArguments *args, const Lane *lane) {
       float *saved = args->saved.rows ? row_of(args->saved, row) + direction * SAVED_WIDTH * H : NULL;
       const float *x = row_of(args->inputs, row) + direction * lane->gate_cols;
       if (saved) copy(saved + SAVED_HIDDEN * H, h, H);
-      if (args->cell == LSTM) lstm_row(h, h + H, x, h + 2 * H, saved, H);
+      if (args->cell == LSTM) lstm_row(h, h + H, x, h + 2 * H, saved, H, 0);
       else gru_row(h, x, h + 2 * H, saved, H);
       copy(row_of(args->outputs, row) + direction * H, h, H);
     }

@@ -1,9 +1,6 @@
 // Functions of single rows.
 #include "simd.h"
 
-#define FOR_SHARED_ROWS(row, total) \
-  for (int row = share(part, total, 1).from, last = share(part, total, 1).to; row < last; row++)
-
 typedef struct {
   Matrix out, table, indices;
   double accumulate;

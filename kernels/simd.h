@@ -46,6 +46,9 @@ INLINE Range share(Part part, int total, int unit) {
                  least(total, units * (part.index + 1) / part.count * unit)};
 }
 
+#define FOR_SHARED_ROWS(row, total) \
+  for (int row = share(part, total, 1).from, last = share(part, total, 1).to; row < last; row++)
+
 INLINE Vec splat(float x) { return x - (Vec){0}; }
 INLINE Vec choose(Mask mask, Vec yes, Vec no) { return (Vec)((mask & (Mask)yes) | (~mask & (Mask)no)); }
 INLINE Vec larger(Vec a, Vec b) { return choose(a > b, a, b); }
@@ -95,12 +98,30 @@ INLINE float sum_lanes(Vec x) {
   return sum;
 }
 
+INLINE float max_lanes(Vec x) {
+  float max = x[0];
+  UNROLLED for (int i = 1; i < LANES; i++) max = x[i] > max ? x[i] : max;
+  return max;
+}
+
 INLINE float max_of(const float *values, int count) {
   Vec best = splat(IMPOSSIBLE);
   FOR_LANES(i, n, count) best = larger(best, load_or(values + i, n, IMPOSSIBLE));
-  float max = best[0];
-  UNROLLED for (int i = 1; i < LANES; i++) max = best[i] > max ? best[i] : max;
-  return max;
+  return max_lanes(best);
+}
+
+// a·b + c, for sums of two products: left to itself, the compiler may fuse another one in each copy of a loop.
+INLINE Vec fused(Vec a, Vec b, Vec c) {
+#if defined(__AVX512F__)
+  return (Vec)_mm512_fmadd_ps((__m512)a, (__m512)b, (__m512)c);
+#elif defined(__AVX2__)
+  return (Vec)_mm256_fmadd_ps((__m256)a, (__m256)b, (__m256)c);
+#elif defined(__aarch64__)
+  UNROLLED for (int i = 0; i < LANES; i++) c[i] = __builtin_fmaf(a[i], b[i], c[i]);
+  return c;
+#else
+  return a * b + c;
+#endif
 }
 
 INLINE Vec square_root(Vec x) {

@@ -1,10 +1,12 @@
 // All kernels as one unit, compiled once for each instruction set with TABLE as that build's name.
 #include "matmul.c"
 #include "adam.c"
+#include "bytes.c"
 #include "crf.c"
 #include "ranges.c"
 #include "recurrent.c"
 #include "rows.c"
+#include "transformer.c"
 
 #define ENTRY(name) static void name##_entry(const void *arguments, Part part) { name(arguments, part); }
 KERNELS(ENTRY)

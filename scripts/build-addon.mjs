@@ -13,9 +13,10 @@ const required = process.argv.includes("--required");
 
 const COMMON_FLAGS = ["-std=gnu11", "-O2", "-ffp-contract=fast", "-fno-math-errno", "-fPIC", "-fvisibility=hidden"];
 const WARNING_FLAGS = required ? ["-Wall", "-Wextra", "-Werror"] : [];
+const AVX512_FLAGS = ["-mavx512f", "-mavx512bw", "-mfma"];
 const INSTRUCTION_SETS =
   process.arch === "x64"
-    ? { baseline: [], avx2: ["-mavx2", "-mfma"], avx512: ["-mavx512f", "-mfma"] }
+    ? { baseline: [], avx2: ["-mavx2", "-mfma"], avx512: AVX512_FLAGS, vnni: [...AVX512_FLAGS, "-mavx512vnni"] }
     : { baseline: [] };
 
 /** @param {string[]} args */

@@ -11,7 +11,7 @@ const committed = join(kernels, "kernels.wasm");
 const FLAGS = [
   ...["--target=wasm32", "-std=gnu11", "-O2", "-msimd128", "-mbulk-memory", "-mnontrapping-fptoint"],
   ...["-fno-math-errno", "-nostdlib", "-Wall", "-Wextra", "-Werror"],
-  "-Wl,--no-entry,--strip-all,--stack-first,-z,stack-size=1048576",
+  "-Wl,--no-entry,--strip-all,--stack-first,-z,stack-size=2097152",
 ];
 
 const scratch = mkdtempSync(join(tmpdir(), "laminer-"));

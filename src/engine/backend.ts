@@ -22,6 +22,13 @@ const KERNEL_NAMES = [
   "softmax",
   "row_dots",
   "scale_rows",
+  "layer_norm",
+  "layer_norm_backward",
+  "gelu",
+  "self_attention",
+  "quantize_columns",
+  "quantize_rows",
+  "matmul_bytes",
 ] as const;
 
 type KernelName = (typeof KERNEL_NAMES)[number];

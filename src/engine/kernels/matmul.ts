@@ -5,6 +5,8 @@ import { check, type Tensor } from "../tensor.ts";
 const MAX_PANEL = 32;
 const LAYOUT = { plain: 0, transposed: 1, packed: 2 };
 
+export const paddedWidth = (cols: number): number => Math.ceil(cols / MAX_PANEL) * MAX_PANEL;
+
 /** A (rows, cols) right operand in the order that the kernel reads it, for use in many products. */
 export class Packed {
   readonly storage: Tensor;
@@ -14,7 +16,7 @@ export class Packed {
     readonly rows: number,
     readonly cols: number,
   ) {
-    this.storage = backend.allocate(rows, Math.ceil(cols / MAX_PANEL) * MAX_PANEL);
+    this.storage = backend.allocate(rows, paddedWidth(cols));
   }
 }
 

@@ -64,9 +64,19 @@ function run(arena: Arena, kernel: "recur" | "recur_backward", recurrence: Recur
   arena.backend.run(kernel, args, inputs.rows * inputs.cols * (3 + units / 16));
 }
 
-/** One LSTM step for each row. `recalled` is hidden·W; `hidden` and `cells` are updated in place. */
-export function lstmCell(backend: Backend, hidden: Tensor, cells: Tensor, inputs: Tensor, recalled: Tensor): void {
+/**
+ * One LSTM step for each row. `recalled` is hidden·W; `hidden` and `cells` are updated in place.
+ * A `clip` above 0 bounds the cells.
+ */
+export function lstmCell(
+  backend: Backend,
+  hidden: Tensor,
+  cells: Tensor,
+  inputs: Tensor,
+  recalled: Tensor,
+  clip = 0,
+): void {
   const { rows, cols } = hidden;
   check(cells.hasShape(rows, cols) && inputs.hasShape(rows, 4 * cols) && recalled.hasShape(rows, 4 * cols), "lstmCell");
-  backend.run("lstm_cell", [hidden, cells, inputs, recalled], 12 * rows * cols);
+  backend.run("lstm_cell", [hidden, cells, inputs, recalled, clip], 12 * rows * cols);
 }

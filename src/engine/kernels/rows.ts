@@ -86,6 +86,8 @@ export interface AdamStep {
   beta2: number;
   epsilon: number;
   gradientScale: number;
+  /** The share of each weight that is taken off. */
+  decay?: number;
 }
 
 /** Updates the given distinct rows, or all, and clears their gradient. */
@@ -96,7 +98,7 @@ export function adam(backend: Backend, state: AdamState, step: AdamStep, rows?: 
     "adam",
   );
   check(!rows || (rows.length > 0 && rows.lowest >= 0 && rows.highest < weights.rows), "adam's rows");
-  const numbers = [step.stepSize, step.beta1, step.beta2, step.epsilon, step.gradientScale];
+  const numbers = [step.stepSize, step.beta1, step.beta2, step.epsilon, step.gradientScale, step.decay ?? 0];
   const cycles = 2 * (rows?.length ?? weights.rows) * weights.cols;
   backend.run("adam", [weights, gradient, mean, variance, rows?.tensor, ...numbers], cycles);
 }

@@ -1,0 +1,30 @@
+// Weights in the form in which products read them, at either precision.
+import type { Arena } from "./arena.ts";
+import type { Backend } from "./backend.ts";
+import { matmulBytes, Quantized, quantize } from "./kernels/bytes.ts";
+import { matmul, Packed, pack } from "./kernels/matmul.ts";
+import type { Tensor } from "./tensor.ts";
+
+export type Bits = 8 | 32;
+export type Operand = Packed | Quantized;
+
+export function newOperand(backend: Backend, rows: number, cols: number, bits: Bits): Operand {
+  return bits === 8 ? new Quantized(backend, rows, cols) : new Packed(backend, rows, cols);
+}
+
+export function fillOperand(backend: Backend, operand: Operand, weights: Tensor, transposed = false): void {
+  if (operand instanceof Quantized) quantize(backend, operand, weights, transposed);
+  else pack(backend, operand, weights, transposed);
+}
+
+/** c = a·b + bias, or c += a·b */
+export function multiply(
+  arena: Arena,
+  c: Tensor,
+  a: Tensor,
+  b: Operand | Tensor,
+  options: { bias?: Tensor; accumulate?: boolean } = {},
+): void {
+  if (b instanceof Quantized) matmulBytes(arena, c, a, b, options);
+  else matmul(arena.backend, c, a, b, options);
+}

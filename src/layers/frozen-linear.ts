@@ -1,0 +1,44 @@
+import type { Arena } from "../engine/arena.ts";
+import type { Graph, Variable } from "../engine/graph.ts";
+import { type Bits, fillOperand, multiply, newOperand, type Operand } from "../engine/operand.ts";
+import type { Tensor } from "../engine/tensor.ts";
+
+export interface FrozenWeights {
+  inputs: number;
+  outputs: number;
+  /** (outputs, inputs) as PyTorch keeps it, unless `byInput`. */
+  weight: Float32Array;
+  /** The weight is (inputs, outputs). */
+  byInput?: boolean;
+  bias?: Float32Array;
+}
+
+/** A copy in the back end's memory, as one row. */
+export function frozenRow({ backend }: Arena, values: Float32Array): Tensor {
+  const row = backend.allocate(1, values.length);
+  row.floats.set(values);
+  return row;
+}
+
+/** y = x·W + b for weights that never change, and so are kept only in the form that the kernel reads. */
+export class FrozenLinear {
+  readonly operand: Operand;
+  private readonly bias: Tensor | undefined;
+
+  constructor(arena: Arena, { inputs, outputs, weight, byInput = false, bias }: FrozenWeights, bits: Bits = 32) {
+    this.operand = newOperand(arena.backend, inputs, outputs, bits);
+    this.bias = bias && frozenRow(arena, bias);
+    arena.borrow(() => {
+      const staged = byInput ? arena.tensor(inputs, outputs) : arena.tensor(outputs, inputs);
+      staged.floats.set(weight);
+      fillOperand(arena.backend, this.operand, staged, !byInput);
+    });
+  }
+
+  /** No gradient passes through it. */
+  apply({ arena }: Graph, x: Variable): Variable {
+    const value = arena.tensor(x.value.rows, this.operand.cols);
+    multiply(arena, value, x.value, this.operand, { bias: this.bias });
+    return { value };
+  }
+}
