@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { copyFile, mkdir, readFile, rename, stat, symlink } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import { withTemporary, writeAtomically } from "../atomic-write.ts";
+import { isCommit } from "./names.ts";
+import type { RemoteFile } from "./remote.ts";
+import { cacheFolder } from "./settings.ts";
+
+/**
+ * One repository in the cache that Python's huggingface_hub keeps:
+ *
+ *     blobs/ETAG               a file's bytes
+ *     snapshots/COMMIT/FILE    a link to its blob
+ *     .no_exist/COMMIT/FILE    empty: that commit has no such file
+ *     refs/main                the commit last seen on the main branch
+ *
+ * Every entry arrives by a rename, so processes that write at once need no lock.
+ */
+export class Cache {
+  readonly folder: string;
+
+  constructor(name: string) {
+    this.folder = join(cacheFolder(), `models--${name.replace("/", "--")}`);
+  }
+
+  snapshot(commit: string): string {
+    return join(this.folder, "snapshots", commit);
+  }
+
+  has(commit: string, file: string): boolean {
+    return existsSync(join(this.snapshot(commit), file));
+  }
+
+  /** Whether the cache holds the file, or knows that there is none. */
+  knows(commit: string, file: string): boolean {
+    return this.has(commit, file) || existsSync(this.absence(commit, file));
+  }
+
+  async main(): Promise<string | undefined> {
+    const commit = (await readFile(join(this.folder, "refs", "main"), "utf8").catch(() => "")).trim();
+    return isCommit(commit) ? commit : undefined;
+  }
+
+  async setMain(commit: string): Promise<void> {
+    if (commit !== (await this.main())) await write(join(this.folder, "refs", "main"), [commit]);
+  }
+
+  async noteAbsent(commit: string, file: string): Promise<void> {
+    await write(this.absence(commit, file), []);
+  }
+
+  /** Calls `download` only if no other commit has brought the same bytes. */
+  async add({ commit, file, etag, size }: RemoteFile, download: () => AsyncIterable<Uint8Array>): Promise<void> {
+    const blob = join(this.folder, "blobs", etag);
+    if ((await stat(blob).catch(() => undefined))?.size !== size) await write(blob, download());
+    const link = join(this.snapshot(commit), file);
+    await mkdir(dirname(link), { recursive: true });
+    await withTemporary(link, async (temporary) => {
+      // Windows lets few users make links.
+      await symlink(relative(dirname(link), blob), temporary).catch(() => copyFile(blob, temporary));
+      await rename(temporary, link);
+    });
+  }
+
+  private absence(commit: string, file: string): string {
+    return join(this.folder, ".no_exist", commit, file);
+  }
+}
+
+async function write(path: string, chunks: string[] | AsyncIterable<Uint8Array>): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeAtomically(path, chunks);
+}
