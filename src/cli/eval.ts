@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import { UsageError } from "../errors.ts";
 import type { Document, Recognizer } from "../index.ts";
 import { modelFlag, parseNumber, repeatable, threadsFlag } from "./flags.ts";
+import { openModel } from "./open-model.ts";
 import { addReadFlags, parseList, type ReadFlags, readOptionsOf } from "./reading.ts";
 import { writeStdout } from "./writing.ts";
 
@@ -51,8 +52,8 @@ async function score(inputs: string[], flags: EvalFlags): Promise<void> {
     throw new UsageError("Standard input can be read only once. Give the others as files.");
   }
 
-  const { compare, evaluate, load } = await import("../index.ts");
-  const a = model === undefined ? await openSystems(pred, flags) : [await load(model, { threads })];
+  const { compare, evaluate } = await import("../index.ts");
+  const a = model === undefined ? await openSystems(pred, flags) : [await openModel(model, threads)];
   const b = await openSystems(against, flags);
   const gold = await readGold(inputs, flags);
   const options = { flat, minScore, seed };
@@ -70,13 +71,13 @@ async function score(inputs: string[], flags: EvalFlags): Promise<void> {
 
 async function openSystems(paths: readonly string[], flags: EvalFlags): Promise<(Recognizer | Document[])[]> {
   const { readCorpus } = await import("../formats/read.ts");
-  const { isModelFile, load } = await import("../recognizer/load.ts");
+  const { isModelFile } = await import("../recognizer/load.ts");
   // A document in which a system found nothing is still its answer.
   const reading = readOptionsOf({ ...flags, from: flags.predFrom, columns: flags.predColumns, skipEmpty: false });
   const systems = [];
   for (const path of paths) {
     const isModel = await isModelFile(path);
-    systems.push(isModel ? await load(path, { threads: flags.threads }) : await readCorpus(path, reading));
+    systems.push(isModel ? await openModel(path, flags.threads) : await readCorpus(path, reading));
   }
   return systems;
 }

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { UsageError } from "../errors.ts";
+import { openModel } from "./open-model.ts";
 import { addReadFlags, type ReadFlags, readOptionsOf } from "./reading.ts";
 import { writeStdout } from "./writing.ts";
 
@@ -18,12 +19,12 @@ async function inspect(inputs: string[], flags: InspectFlags): Promise<void> {
   const show = <T>(facts: T, describe: (facts: T) => string): Promise<void> =>
     writeStdout([flags.json ? `${JSON.stringify(facts, null, 2)}\n` : describe(facts)]);
 
-  const { isModelFile, load } = await import("../recognizer/load.ts");
+  const { isModelFile } = await import("../recognizer/load.ts");
   for (const input of inputs) {
     if (!(await isModelFile(input))) continue;
     if (inputs.length > 1) throw new UsageError("Inspect one model at a time, with no other input.");
     const { describeModel } = await import("./model-view.ts");
-    return show((await load(input)).info, describeModel);
+    return show((await openModel(input)).info, describeModel);
   }
   const { streamCorpus } = await import("../formats/read.ts");
   const { summarizeCorpus } = await import("../evaluation/corpus-summary.ts");

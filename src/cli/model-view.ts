@@ -9,12 +9,17 @@ const assignments = (settings: object): string =>
     .map(([key, value]) => `${key}=${value}`)
     .join(" ");
 
-export function describeModel({ architecture, labels, settings, parameters, card }: ModelInfo): string {
+export function describeModel({ architecture, labels, settings, languageModels, parameters, card }: ModelInfo): string {
   const { data, dev, history } = card;
   const rows = {
     Architecture: `${architecture}, ${grouped(parameters)} trained weights`,
     Labels: labels.join(", "),
     Settings: assignments(settings),
+    ...(languageModels.length > 0 && {
+      Embeddings: languageModels
+        .map(({ kind, name, revision }) => `${kind} ${name} (${revision ? `on the hub, at ${revision}` : "inside"})`)
+        .join(", "),
+    }),
     "Trained on": Object.entries(data)
       .map(([noun, count]) => `${grouped(count)} ${noun}`)
       .join(", "),

@@ -3,6 +3,7 @@ import { UsageError } from "../errors.ts";
 import { printable } from "../render/printable.ts";
 import type { Document } from "../text/document.ts";
 import { modelFlag, parseNumber, threadsFlag } from "./flags.ts";
+import { openModel } from "./open-model.ts";
 import { addReadFlags, parseList, type ReadFlags, readOptionsOf } from "./reading.ts";
 import { addWriteFlags, emitDocuments, type WriteFlags, writeStdout } from "./writing.ts";
 
@@ -39,8 +40,7 @@ async function tag(given: string[], flags: TagFlags): Promise<void> {
     throw new UsageError('There is nothing to tag. Give files, --text "…", or - to type lines.');
   }
   const inputs = flags.text === undefined && given.length === 0 ? ["-"] : given;
-  const { load } = await import("../recognizer/load.ts");
-  const model = await load(flags.model, { threads: flags.threads });
+  const model = await openModel(flags.model, flags.threads);
   const documents =
     flags.text === undefined
       ? (await import("../formats/read.ts")).streamCorpus(inputs, readOptionsOf(flags))

@@ -12,9 +12,13 @@ import { refuseOverwrite } from "./writing.ts";
 
 interface TrainFlags
   extends ReadFlags,
-    Pick<TrainOptions, "arch" | "preset" | "vectors" | "epochs" | "seed" | "resume" | "threads"> {
+    Pick<
+      TrainOptions,
+      "arch" | "preset" | "vectors" | "bert" | "fineTune" | "elmo" | "flair" | "epochs" | "seed" | "resume" | "threads"
+    > {
   output?: string;
   dev?: string[];
+  cache?: string;
   config?: string;
   set?: string[];
   folds?: number;
@@ -38,6 +42,11 @@ export const trainCommand = new Command("train")
   .option("--arch <name>", "span (default), seq2seq, lstm-crf or mgner")
   .option("--preset <name>", "default, or paper for the architecture's published set-up")
   .option("--vectors <file>", "word2vec, GloVe or fastText .vec vectors, gzipped or not")
+  .option("--bert <name|dir>", "a BERT-like encoder, from the Hugging Face hub or a folder")
+  .option("--fine-tune", "train the --bert encoder too")
+  .option("--elmo <dir>", "a folder with ELMo's options and weights")
+  .option("--flair <file>", "a Flair character language model; may be repeated", repeatable)
+  .option("--cache <dir>", "where to keep frozen encoders' features, or none (default: ~/.cache/laminer)")
   .option("--epochs <n>", "run exactly this many epochs", parseNumber)
   .option("--seed <n>", "the same seed gives the same model (default: 1)", parseNumber)
   .option("--config <file>", "settings, in YAML or JSON")
@@ -96,9 +105,39 @@ async function prepare(
   const { checkWritable } = await import("../store/files.ts");
   const { checkTrainOptions } = await import("../training/train-model.ts");
   const { settingsOf } = await import("./train-settings.ts");
-  const { arch, preset, vectors, epochs, seed, resume, threads, config, folds, dev = [] } = flags;
+  const {
+    arch,
+    preset,
+    vectors,
+    bert,
+    fineTune,
+    elmo,
+    flair = [],
+    epochs,
+    seed,
+    resume,
+    threads,
+    config,
+    folds,
+    dev = [],
+  } = flags;
   const settings = await settingsOf(config, flags.set ?? []);
-  const options = { arch, preset, vectors, epochs, seed, resume, threads, settings };
+  const cache = flags.cache?.toLowerCase() === "none" ? (false as const) : flags.cache;
+  const options = {
+    arch,
+    preset,
+    vectors,
+    bert,
+    fineTune,
+    elmo,
+    flair,
+    cache,
+    epochs,
+    seed,
+    resume,
+    threads,
+    settings,
+  };
   const noDev = dev.some((input) => input.toLowerCase() === "none");
   if (noDev && dev.length > 1) throw new UsageError("Give --dev none or dev files, not both.");
   if (folds !== undefined) checkFoldCount(folds);
@@ -106,7 +145,7 @@ async function prepare(
     await checkWritable(path);
     // With folds, the run may have stopped before the model had a checkpoint.
     await checkTrainOptions({ ...options, checkpoint, resume: resume && folds === undefined });
-    await refuseOverwrite(path, [...inputs, ...(noDev ? [] : dev), vectors ?? [], config ?? []].flat());
+    await refuseOverwrite(path, [...inputs, ...(noDev ? [] : dev), vectors ?? [], flair, config ?? []].flat());
   }
 
   const reading = readOptionsOf(flags);
@@ -120,7 +159,7 @@ async function stoppably(
   checkpoints: readonly string[],
   job: (watching: Pick<TrainOptions, "signal" | "onProgress">) => Promise<void>,
 ): Promise<void> {
-  const { ProgressView } = await import("./train-progress.ts");
+  const { ProgressView } = await import("./progress-view.ts");
   const view = new ProgressView();
   const stop = new AbortController();
   // The handlers stay until the process ends, since npm and shells may deliver one Ctrl-C twice.

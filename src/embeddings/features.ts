@@ -2,13 +2,18 @@ import { UsageError } from "../errors.ts";
 import type { Materials } from "../store/materials.ts";
 import { affixEmbedding } from "./affixes.ts";
 import { characterEmbedding } from "./characters.ts";
+import { type Contextual, Mixture } from "./contextual/contextual.ts";
 import { type Feature, type FeatureSettings, forms, lemmas, posTags } from "./feature.ts";
 import { oneHot } from "./one-hot.ts";
 import { frozenVectors } from "./vectors.ts";
 import { wordEmbedding } from "./words.ts";
 
 /** Every feature that the settings ask for, side by side. */
-export function tokenFeatures(materials: Materials, settings: FeatureSettings & { affixSize: number }): Feature {
+export function tokenFeatures(
+  materials: Materials,
+  settings: FeatureSettings & { affixSize: number },
+  contextual: Contextual,
+): Feature {
   const word = { size: settings.wordSize, dropout: settings.wordDropout };
   const characters = { cell: "gru", size: settings.charSize } as const;
   return joinFeatures([
@@ -19,7 +24,13 @@ export function tokenFeatures(materials: Materials, settings: FeatureSettings & 
     settings.affixSize > 0 && affixEmbedding(materials, "affixes", { ...word, size: settings.affixSize }),
     settings.pos && oneHot(materials, "pos", posTags),
     frozenVectors(materials),
+    contextual.models.length > 0 && contextualFeature(materials, contextual),
   ]);
+}
+
+function contextualFeature(materials: Materials, contextual: Contextual): Feature {
+  const mixture = new Mixture(materials, "encoder", contextual);
+  return { size: mixture.size, embed: (graph, batch) => mixture.apply(graph, contextual.read(graph, batch)) };
 }
 
 export function joinFeatures(candidates: readonly (Feature | false | undefined)[]): Feature {

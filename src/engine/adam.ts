@@ -1,10 +1,20 @@
 import type { Arena } from "./arena.ts";
 import { Indices } from "./indices.ts";
-import { adam } from "./kernels/rows.ts";
+import { adam, dot } from "./kernels/rows.ts";
 import type { Parameter } from "./parameter.ts";
 import type { Tensor } from "./tensor.ts";
 
 const EPSILON = 1e-8;
+
+/** For a step that also trains pretrained weights. */
+export interface TuningStep {
+  /** Their learning rate. */
+  rate: number;
+  /** AdamW's, on their matrices but not on biases or gains. */
+  decay: number;
+  /** The greatest norm of the whole scaled gradient; 0 for no limit. */
+  clip: number;
+}
 
 /** Lazy Adam: weights that got no gradient in a step, and their moments, stay as they are. */
 export class Adam {
@@ -25,20 +35,32 @@ export class Adam {
   }
 
   /** Applies and clears the gradients. Steps count from 1. */
-  update(step: number, learningRate: number, gradientScale: number): void {
+  update(step: number, learningRate: number, scale: number, tuning?: TuningStep): void {
     const { beta1, beta2 } = this.betas;
-    const stepSize = (learningRate * Math.sqrt(1 - beta2 ** step)) / (1 - beta1 ** step);
-    const numbers = { stepSize, beta1, beta2, epsilon: EPSILON, gradientScale };
+    const correction = Math.sqrt(1 - beta2 ** step) / (1 - beta1 ** step);
+    const gradientScale = tuning?.clip ? Math.min(scale, tuning.clip / this.gradientNorm()) : scale;
     for (const [parameter, moments] of this.moments) {
       const { touched, value: weights, gradient } = parameter;
       parameter.touched = undefined;
       if (!touched || (touched !== "all" && touched.size === 0)) continue;
+      const { rate, decay } = parameter.isPretrained && tuning ? tuning : { rate: learningRate, decay: 0 };
+      const numbers = { stepSize: rate * correction, beta1, beta2, epsilon: EPSILON, gradientScale };
       this.arena.borrow(() => {
         const rows = touched === "all" ? undefined : new Indices(this.arena, [...touched]);
-        adam(this.arena.backend, { weights, gradient, ...moments }, numbers, rows);
+        adam(
+          this.arena.backend,
+          { weights, gradient, ...moments },
+          { ...numbers, decay: weights.rows > 1 ? rate * decay : 0 },
+          rows,
+        );
       });
       parameter.changed();
     }
+  }
+
+  private gradientNorm(): number {
+    const touched = [...this.moments.keys()].filter((parameter) => parameter.touched);
+    return Math.sqrt(touched.reduce((sum, { gradient }) => sum + dot(this.arena, gradient, gradient), 0));
   }
 
   /** Forgets the moments, for a new stage of training. */

@@ -1,6 +1,7 @@
 import type { Arena } from "./arena.ts";
 import type { Backend } from "./backend.ts";
 import { Indices, Sequences } from "./indices.ts";
+import type { Parameter } from "./parameter.ts";
 import type { Random } from "./random.ts";
 import type { Tensor } from "./tensor.ts";
 
@@ -32,6 +33,10 @@ export class Graph {
     const gradient = this.arena.zeros(value.rows, value.cols);
     this.tape.push(() => backward(gradient));
     return { value, gradient };
+  }
+
+  variable(parameter: Parameter): Variable {
+    return { value: parameter.value, gradient: this.random && parameter.touch() };
   }
 
   /** Losses have already left their gradients on their inputs; this carries them to the parameters. */

@@ -5,6 +5,7 @@ import { matmul } from "./kernels/matmul.ts";
 import { type Ranges, runRanges } from "./kernels/ranges.ts";
 import * as recurrent from "./kernels/recurrent.ts";
 import * as rows from "./kernels/rows.ts";
+import { multiply } from "./operand.ts";
 import type { Parameter } from "./parameter.ts";
 import { check } from "./tensor.ts";
 
@@ -20,8 +21,8 @@ export function linear(graph: Graph, inputs: readonly Variable[], weight: Parame
   check(depth === weight.value.rows, "a linear layer's inputs");
   for (const { x, first, count } of blocks) {
     // Training changes the weights after one use, so keeping them packed would not pay.
-    const w = graph.random ? weight.value.sliceRows(first, count) : weight.packed(first, count);
-    matmul(backend, y, x.value, w, { accumulate: first > 0, bias: bias?.value });
+    const w = graph.random ? weight.value.sliceRows(first, count) : weight.operand(first, count);
+    multiply(graph.arena, y, x.value, w, { accumulate: first > 0, bias: bias?.value });
   }
   return graph.result(y, (dy) => {
     if (bias) rows.columnSums(backend, bias.touch(), dy);
@@ -93,7 +94,7 @@ export function recur(
   if (!saved) return { value: y };
   return graph.result(y, (dy) => {
     const dInputs = inputs.gradient ?? arena.tensor(inputs.value.rows, inputs.value.cols);
-    const transposed = weights.map((weight) => weight.packed(0, units, true));
+    const transposed = weights.map((weight) => weight.packed(true));
     recurrent.recurBackward(arena, { cell, sequences, weights: transposed, inputs: dInputs, outputs: dy, saved });
     for (const [direction, weight] of weights.entries()) {
       // dW = Σₜ h[t − 1]ᵀ · d(h·W)[t], as one product over all steps.

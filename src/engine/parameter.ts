@@ -1,5 +1,6 @@
 import type { Backend } from "./backend.ts";
-import { Packed, pack } from "./kernels/matmul.ts";
+import { Packed } from "./kernels/matmul.ts";
+import { type Bits, fillOperand, newOperand, type Operand } from "./operand.ts";
 import type { Random } from "./random.ts";
 import type { Tensor } from "./tensor.ts";
 
@@ -17,9 +18,13 @@ export class Parameter {
   readonly value: Tensor;
   /** What has gained gradient since the last update: nothing, some rows of a lookup table, or all. */
   touched: Set<number> | "all" | undefined;
+  /** It comes from a pretrained encoder, which has a learning rate of its own. */
+  isPretrained = false;
+  /** The precision of its products when predicting. */
+  bits: Bits = 32;
   private gradientTensor: Tensor | undefined;
   private version = 0;
-  private readonly packedBlocks = new Map<string, { packed: Packed; version: number }>();
+  private readonly operands = new Map<string, { operand: Operand; version: number }>();
 
   constructor(
     private readonly backend: Backend,
@@ -55,20 +60,27 @@ export class Parameter {
     this.version++;
   }
 
-  /** Some rows as a right operand, packed once for each change of the weights. */
-  packed(firstRow = 0, rows = this.value.rows, transposed = false): Packed {
-    const key = `${firstRow} ${rows} ${transposed}`;
-    let block = this.packedBlocks.get(key);
-    if (!block) {
-      const { cols } = this.value;
-      const packed = transposed ? new Packed(this.backend, cols, rows) : new Packed(this.backend, rows, cols);
-      block = { packed, version: -1 };
-      this.packedBlocks.set(key, block);
+  /** Some rows as a right operand for predicting. */
+  operand(firstRow: number, rows: number): Operand {
+    const make = (): Operand => newOperand(this.backend, rows, this.value.cols, this.bits);
+    return this.prepared(`${firstRow} ${rows} ${this.bits}`, make, this.value.sliceRows(firstRow, rows), false);
+  }
+
+  /** All of it as a right operand in full precision. */
+  packed(transposed = false): Packed {
+    const { rows, cols } = this.value;
+    const make = (): Packed =>
+      transposed ? new Packed(this.backend, cols, rows) : new Packed(this.backend, rows, cols);
+    return this.prepared(String(transposed), make, this.value, transposed);
+  }
+
+  /** Filled once for each change of the weights. */
+  private prepared<T extends Operand>(key: string, make: () => T, weights: Tensor, transposed: boolean): T {
+    const entry = this.operands.get(key) ?? { operand: make(), version: -1 };
+    if (entry.version !== this.version) {
+      fillOperand(this.backend, entry.operand, weights, transposed);
+      this.operands.set(key, { ...entry, version: this.version });
     }
-    if (block.version !== this.version) {
-      pack(this.backend, block.packed, this.value.sliceRows(firstRow, rows), transposed);
-      block.version = this.version;
-    }
-    return block.packed;
+    return entry.operand as T;
   }
 }

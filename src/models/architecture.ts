@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Contextual } from "../embeddings/contextual/contextual.ts";
 import type { FeatureSettings } from "../embeddings/feature.ts";
 import type { Graph, TrainingGraph } from "../engine/graph.ts";
 import type { Materials } from "../store/materials.ts";
@@ -70,6 +71,8 @@ export interface CorpusProfile {
   entityLengths: readonly number[];
   longestSentence: number;
   hasVectors: boolean;
+  /** Whether a pretrained language model feeds the network, and whether it is trained too. */
+  contextual?: "frozen" | "tuned";
 }
 
 type PresetOf<Settings> = (corpus: CorpusProfile) => Settings & Recipe;
@@ -79,5 +82,5 @@ export interface Architecture<Settings extends FeatureSettings = FeatureSettings
   readonly settings: z.ZodObject & z.ZodType<Settings>;
   /** Only an architecture that has a paper has that preset. */
   readonly presets: { default: PresetOf<Settings>; paper?: PresetOf<Settings> };
-  build(materials: Materials, settings: Settings, labels: readonly string[]): Network;
+  build(materials: Materials, settings: Settings, labels: readonly string[], contextual: Contextual): Network;
 }

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Contextual } from "../embeddings/contextual/contextual.ts";
 import { type Feature, featureSettings, optionalSizeSetting, rateSetting, sizeSetting } from "../embeddings/feature.ts";
 import { tokenFeatures } from "../embeddings/features.ts";
 import type { Graph, Variable } from "../engine/graph.ts";
@@ -64,8 +65,9 @@ export class Encoder {
   constructor(
     materials: Materials,
     private readonly settings: EncoderSettings,
+    contextual: Contextual,
   ) {
-    this.features = tokenFeatures(materials, settings);
+    this.features = tokenFeatures(materials, settings, contextual);
     const shape = { cell: "lstm", inputs: this.features.size, units: settings.hidden, directions: 2 } as const;
     this.lstm = new Recurrent(materials, "encoder", shape);
     this.size = this.lstm.size;

@@ -1,4 +1,5 @@
 // The LSTM-CRF of Straková et al. 2019: a token's nested tags are joined into one multilabel.
+import type { Contextual } from "../embeddings/contextual/contextual.ts";
 import type { Graph } from "../engine/graph.ts";
 import { LabelGraph } from "../engine/kernels/crf.ts";
 import { Crf } from "../layers/crf.ts";
@@ -39,8 +40,8 @@ class LstmCrf implements Network {
   private readonly emission: Linear;
   private readonly crf: Crf;
 
-  constructor(materials: Materials, settings: EncoderSettings) {
-    this.encoder = new Encoder(materials, settings);
+  constructor(materials: Materials, settings: EncoderSettings, contextual: Contextual) {
+    this.encoder = new Encoder(materials, settings, contextual);
     this.multilabels = materials.vocabulary("multilabels", collectMultilabels);
     this.tags = [[], ...this.multilabels.entries.map(tagsOf)];
     const count = this.tags.length;
@@ -75,5 +76,5 @@ class LstmCrf implements Network {
 export const lstmCrf: Architecture<EncoderSettings> = {
   settings: encoderSettings,
   presets: encoderPresets,
-  build: (materials, settings) => new LstmCrf(materials, settings),
+  build: (materials, settings, _labels, contextual) => new LstmCrf(materials, settings, contextual),
 };

@@ -1,5 +1,14 @@
 // The .laminer file. docs/models.md describes it.
 import { z } from "zod";
+import { Contextual } from "../embeddings/contextual/contextual.ts";
+import type { LanguageModel, Pretrained } from "../embeddings/contextual/language-model.ts";
+import {
+  type HubReference,
+  isLanguageModelKind,
+  languageModelSchema,
+  openLanguageModel,
+} from "../embeddings/contextual/open.ts";
+import { Arena } from "../engine/arena.ts";
 import type { Backend } from "../engine/backend.ts";
 import { ModelFileError } from "../errors.ts";
 import { Materials, MissingMaterial } from "../store/materials.ts";
@@ -25,6 +34,7 @@ const headSchema = z.object({
   settings: z.record(z.string(), z.unknown()),
   labels: z.array(z.string()).min(1),
   tokenizer: habitSchema,
+  languageModels: z.array(languageModelSchema).default([]),
   facts: z.record(z.string(), z.unknown()),
   card: cardSchema,
 });
@@ -36,13 +46,23 @@ export function archiveOf(model: Model): Archive {
   return { metadata, tensors };
 }
 
+/** Gets an encoder that a model names but does not hold. */
+export type FetchEncoder = (hub: HubReference) => Promise<Pick<Pretrained, "tensor">>;
+
 /** `name` is for messages. */
-export function decodeModel(bytes: Uint8Array, name: string, backend: Backend): Model {
+export async function decodeModel(
+  bytes: Uint8Array,
+  name: string,
+  backend: Backend,
+  fetchEncoder: FetchEncoder,
+): Promise<Model> {
   const { metadata, tensors } = decodeArchive(bytes, name, MODEL_FILE);
   const newer = (what: string): ModelFileError =>
     new ModelFileError(`${name}: this model has the ${what}, which is from a newer Laminer. Upgrade Laminer.`);
   try {
-    const fields = Object.keys(headSchema.shape).map((key) => [key, JSON.parse(metadata[key] ?? "null")]);
+    const fields = Object.keys(headSchema.shape).flatMap((key) =>
+      key in metadata ? [[key, JSON.parse(metadata[key])]] : [],
+    );
     const { facts, ...head } = headSchema.parse(Object.fromEntries(fields));
     const architecture = ARCHITECTURE_NAMES.find((known) => known === head.architecture);
     if (!architecture) throw newer(`architecture ${metadata.architecture}`);
@@ -51,7 +71,18 @@ export function decodeModel(bytes: Uint8Array, name: string, backend: Backend): 
     );
     if (unknown !== undefined) throw newer(`setting ${JSON.stringify(unknown)}`);
     const settings = ARCHITECTURES[architecture].settings.parse(head.settings);
-    return new Model({ ...head, architecture, settings }, new Materials(backend, { tensors, facts }));
+    const languageModels = head.languageModels.map(({ kind, ...rest }) => {
+      if (!isLanguageModelKind(kind)) throw newer(`embedding ${JSON.stringify(kind)}`);
+      return { kind, ...rest };
+    });
+
+    const [materials, arena] = [new Materials(backend, { tensors, facts }), new Arena(backend)];
+    const opened: LanguageModel[] = [];
+    for (const [index, record] of languageModels.entries()) {
+      const files = record.hub && (await fetchEncoder(record.hub));
+      opened.push(await openLanguageModel({ record, index, materials, arena, files }));
+    }
+    return new Model({ ...head, architecture, settings, languageModels }, materials, new Contextual(opened), arena);
   } catch (error) {
     if (error instanceof MissingMaterial) throw damaged(name, MODEL_FILE, `${error.message} is missing or misshapen`);
     if (error instanceof z.ZodError || error instanceof SyntaxError) {

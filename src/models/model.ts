@@ -1,15 +1,19 @@
+import { Contextual } from "../embeddings/contextual/contextual.ts";
+import type { LanguageModelRecord } from "../embeddings/contextual/open.ts";
 import type { FeatureSettings } from "../embeddings/feature.ts";
 import { Arena } from "../engine/arena.ts";
 import { breathe } from "../engine/breathe.ts";
 import { Graph } from "../engine/graph.ts";
 import { DataError } from "../errors.ts";
 import type { Materials } from "../store/materials.ts";
+import { chunks } from "../text/chunks.ts";
 import type { Document, Sentence, Span } from "../text/document.ts";
 import type { Habit } from "../text/habit.ts";
+import { inPassages, passagesOf } from "../text/passages.ts";
+import { type Window, windowsOf } from "../text/windows.ts";
 import type { Network, Predict } from "./architecture.ts";
 import { ARCHITECTURES, type ArchitectureName } from "./architectures.ts";
 import type { Card } from "./card.ts";
-import { chunks } from "./chunks.ts";
 
 export interface ModelDescription {
   architecture: ArchitectureName;
@@ -17,11 +21,12 @@ export interface ModelDescription {
   /** In code point order. */
   labels: string[];
   tokenizer: Habit;
+  languageModels: LanguageModelRecord[];
   card: Card;
 }
 
 /** Enough rows for full speed, and few enough that a batch is brief and its scratch small. */
-const BATCH_TOKENS = 1024;
+const BATCH_TOKENS = { plain: 1024, contextual: 384 };
 
 /** The optional inputs: the setting that asks for one, and where a token holds it. */
 export const TOKEN_INPUTS = [
@@ -37,15 +42,20 @@ export function lacks(document: Document, field: "pos" | "lemma"): boolean {
 /** A network with its description and its scratch memory. */
 export class Model {
   readonly network: Network;
-  readonly arena: Arena;
 
   constructor(
     readonly description: ModelDescription,
     readonly materials: Materials,
+    readonly contextual = new Contextual(),
+    readonly arena = new Arena(materials.backend),
   ) {
     const { architecture, settings, labels } = description;
-    this.network = ARCHITECTURES[architecture].build(materials, settings, labels);
-    this.arena = new Arena(materials.backend);
+    this.network = ARCHITECTURES[architecture].build(materials, settings, labels, contextual);
+  }
+
+  /** What it reads of a document. */
+  windowsOf(document: Document): Iterable<Window> {
+    return inPassages(windowsOf(document, this.description.tokenizer), this.contextual.passageWords);
   }
 
   /** Refuses a document without the inputs that the model was trained on: it would score badly in silence. */
@@ -68,7 +78,8 @@ export class Model {
   /** Sentences of like length run together, and the event loop between them. */
   async run(predict: Predict, sentences: readonly Sentence[], signal?: AbortSignal): Promise<Span[][]> {
     const found: Span[][] = new Array(sentences.length);
-    for (const members of batchesByLength(sentences)) {
+    const limit = this.contextual.models.length > 0 ? BATCH_TOKENS.contextual : BATCH_TOKENS.plain;
+    for (const members of batchesByLength(sentences, limit)) {
       const batch = members.map((index) => sentences[index]);
       const spans = this.arena.borrow(() => predict(new Graph(this.arena), batch));
       for (const [row, index] of members.entries()) found[index] = spans[row];
@@ -78,8 +89,9 @@ export class Model {
   }
 }
 
-function batchesByLength(sentences: readonly Sentence[]): number[][] {
-  const lengthOf = (index: number): number => sentences[index].words.length;
-  const order = [...sentences.keys()].sort((a, b) => lengthOf(a) - lengthOf(b));
-  return [...chunks(order, lengthOf, BATCH_TOKENS)];
+/** A passage's sentences stay together, so that it is read once. */
+function batchesByLength(sentences: readonly Sentence[], limit: number): number[][] {
+  const lengthOf = ([first]: number[]): number => (sentences[first].passage ?? sentences[first]).words.length;
+  const passages = passagesOf(sentences).sort((a, b) => lengthOf(a) - lengthOf(b));
+  return Array.from(chunks(passages, lengthOf, limit), (batch) => batch.flat());
 }

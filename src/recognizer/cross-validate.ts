@@ -105,7 +105,7 @@ function fingerprintOf(
   documents: readonly Document[],
   folds: number,
   { architecture, preset, seed, overrides }: CheckedChoices,
-  { dev, vectors }: TrainOptions,
+  { dev, vectors, bert, fineTune, elmo, flair }: TrainOptions,
 ): Fingerprint {
   return {
     architecture,
@@ -114,6 +114,7 @@ function fingerprintOf(
     folds: String(folds),
     settings: JSON.stringify(overrides, Object.keys(overrides).sort()),
     vectors: vectors === undefined ? "none" : `${basename(vectors)}, ${statSync(vectors).size} bytes`,
+    "contextual embeddings": JSON.stringify({ bert, fineTune, elmo, flair }),
     "training data": digestOf(documents),
     "dev data": typeof dev === "object" ? digestOf(dev) : (dev ?? "held out"),
   };

@@ -36,6 +36,8 @@ export interface ModelInfo {
   architecture: string;
   labels: string[];
   settings: Record<string, unknown>;
+  /** Its contextual embeddings. One with a `revision` is on the hub, and the others are inside the model. */
+  languageModels: { kind: string; name: string; revision?: string }[];
   /** How many weights were trained. */
   parameters: number;
   card: Card;
@@ -59,10 +61,15 @@ export class Recognizer {
   }
 
   get info(): ModelInfo {
-    const { architecture, labels, settings, card } = structuredClone(this.model.description);
+    const { architecture, labels, settings, card, ...rest } = structuredClone(this.model.description);
     const weights = [...this.model.materials.parameters.values()];
     const parameters = weights.reduce((sum, { value }) => sum + value.rows * value.cols, 0);
-    return { architecture, labels, settings, parameters, card };
+    const languageModels = rest.languageModels.map(({ kind, name, hub }) => ({
+      kind,
+      name,
+      ...(hub && { revision: hub.revision }),
+    }));
+    return { architecture, labels, settings, languageModels, parameters, card };
   }
 
   /**

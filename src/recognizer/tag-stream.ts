@@ -1,7 +1,7 @@
 import { breathe } from "../engine/breathe.ts";
 import type { Model } from "../models/model.ts";
 import type { Document, Span } from "../text/document.ts";
-import { spansInText, type Window, windowsOf } from "../text/windows.ts";
+import { spansInText, type Window } from "../text/windows.ts";
 
 /** How much is gathered before the model runs, so that it can batch sentences of like length. */
 const POOL_TOKENS = 16_384;
@@ -89,7 +89,7 @@ export async function* tagStream(
       if (document !== STALLED) {
         model.checkInputs(document);
         const job: Job = { document, spans: [] };
-        for (const window of windowsOf(document, model.description.tokenizer)) {
+        for (const window of model.windowsOf(document)) {
           if (pooledTokens >= POOL_TOKENS) yield* await drain();
           pool.push({ job, window });
           pooledTokens += window.words.length;

@@ -49,6 +49,15 @@ export class Materials implements ParameterSource {
     return parameter;
   }
 
+  tensor(name: string): StoredTensor | undefined {
+    return this.stock.tensors.get(name);
+  }
+
+  /** Adds something frozen to what is saved. */
+  keep(name: string, tensor: StoredTensor): void {
+    this.stock.tensors.set(name, tensor);
+  }
+
   /** Frozen numbers, which stay outside the back end's memory. */
   table(name: string): { rows: number; cols: number; values: Float32Array } | undefined {
     const { shape = [], values } = this.stock.tensors.get(name) ?? {};

@@ -24,18 +24,16 @@ export interface ArchiveKind {
   remedy: string;
 }
 
-const LENGTH_BYTES = 8;
+export const LENGTH_BYTES = 8;
 /** The limit in the format's specification. */
-const MAX_HEADER_BYTES = 100_000_000;
+export const MAX_HEADER_BYTES = 100_000_000;
 /** Few enough bytes for one write, and for 32-bit arithmetic. */
 const PIECE_BYTES = 1 << 24;
 
 const count = z.int().nonnegative();
-const entrySchema = z.object({
-  dtype: z.enum(["F32", "U8"]),
-  shape: z.array(count),
-  data_offsets: z.tuple([count, count]),
-});
+export const entrySchemaOf = <Type extends z.ZodType>(dtype: Type) =>
+  z.object({ dtype, shape: z.array(count), data_offsets: z.tuple([count, count]) });
+const entrySchema = entrySchemaOf(z.enum(["F32", "U8"]));
 const metadataSchema = z.record(z.string(), z.string());
 
 function* piecesOf({ values }: StoredTensor): Iterable<Uint8Array> {

@@ -37,4 +37,12 @@ export interface Sentence {
   words: string[];
   tokens: Token[];
   spans: Span[];
+  /** Only for a model that reads a sentence with its neighbours. */
+  passage?: Passage;
+}
+
+/** The words of consecutive sentences, which all share the one array, and where one of those sentences begins. */
+export interface Passage {
+  words: readonly string[];
+  first: number;
 }

@@ -13,6 +13,8 @@ const CHECKPOINT_FILE: ArchiveKind = {
   remedy: "Train again without --resume.",
 };
 
+const SAVE_INTERVAL_MS = 10 * 60_000;
+
 const positionSchema = z.object({
   /** The next step. All three count from 0. */
   stage: z.int(),
@@ -30,21 +32,29 @@ const positionSchema = z.object({
 export type Position = z.infer<typeof positionSchema>;
 
 export class Checkpoint {
-  private restored = false;
+  /** Whether the file is this run's. */
+  private isOwn = false;
+  private lastSaved = performance.now();
 
   constructor(
     private readonly path: string,
     private readonly fingerprint: Fingerprint,
   ) {}
 
-  /** An earlier run's file stays until this run has ended an epoch, so that whoever forgot --resume can stop in time. */
+  /** A long epoch is also saved on the way. */
+  get isDue(): boolean {
+    return performance.now() - this.lastSaved > SAVE_INTERVAL_MS;
+  }
+
+  /** An earlier run's file stays until an epoch has ended or a save is due, so that whoever forgot --resume can stop. */
   async save(position: Position, arrays: ReadonlyMap<string, Tensor>): Promise<void> {
-    if (position.history.length === 0 && !this.restored && existsSync(this.path)) return;
+    if (position.history.length === 0 && !this.isOwn && !this.isDue && existsSync(this.path)) return;
     const metadata = { position: JSON.stringify(position), fingerprint: JSON.stringify(this.fingerprint) };
     const tensors = new Map(
       [...arrays].map(([name, { rows, cols, floats }]) => [name, { shape: [rows, cols], values: floats }]),
     );
     await writeArchive(this.path, { metadata, tensors }, CHECKPOINT_FILE);
+    [this.isOwn, this.lastSaved] = [true, performance.now()];
   }
 
   /** Fills `arrays`. */
@@ -59,7 +69,7 @@ export class Checkpoint {
       }
       floats.set(values);
     }
-    this.restored = true;
+    this.isOwn = true;
     return positionSchema.parse(JSON.parse(metadata.position));
   }
 }

@@ -2,6 +2,7 @@ import { Random } from "../engine/random.ts";
 import { DataError, UsageError } from "../errors.ts";
 import type { Document, Sentence } from "../text/document.ts";
 import { type Habit, learnHabit } from "../text/habit.ts";
+import { inPassages } from "../text/passages.ts";
 import { goldSentences } from "../text/sentences.ts";
 import { checkDocument } from "../text/validate.ts";
 import { type Notify, plural } from "./progress.ts";
@@ -122,6 +123,7 @@ export function prepareCorpus(
   givenDev: readonly Document[] | "none" | undefined,
   seed: number,
   notify: Notify,
+  passageWords = 0,
 ): TrainingCorpus {
   if (givenDev !== undefined && givenDev !== "none" && !Array.isArray(givenDev)) {
     throw new UsageError('dev takes a list of documents, as `await readCorpus(path)` gives, or "none".');
@@ -135,6 +137,8 @@ export function prepareCorpus(
   noteUnlearnable(documents, dev, notify);
   const devChooses = countEntities(dev) >= (givenDev === undefined ? MIN_ENTITIES_TO_CHOOSE : 1);
   if (dev.length > 0 && !devChooses) notify("That is too few entities to choose an epoch by, so the last one is kept.");
-  const sentences = documents.flatMap((document) => goldSentences(document, habit, MAX_SENTENCE_TOKENS));
+  const sentences = documents.flatMap((document) => [
+    ...inPassages(goldSentences(document, habit, MAX_SENTENCE_TOKENS), passageWords),
+  ]);
   return { habit, documents, sentences, dev, devChooses };
 }

@@ -2,14 +2,14 @@ import { type Scores, scoreSpans } from "../evaluation/score.ts";
 import type { DevData } from "../models/architecture.ts";
 import type { Model } from "../models/model.ts";
 import type { Document, Span } from "../text/document.ts";
-import { spansInText, type Window, windowsOf } from "../text/windows.ts";
+import { spansInText, type Window } from "../text/windows.ts";
 
 const keyOf = ({ start, end, label }: Span): string => `${start} ${end} ${label}`;
 const unlabelled = (spans: readonly Span[]): Span[] => spans.map((span) => ({ ...span, label: "" }));
 
 /** Gold documents, split once as tagging would split them. */
 export class DevSet {
-  private readonly windows: Window[][];
+  readonly windows: Window[][];
 
   constructor(
     private readonly model: Model,
@@ -18,7 +18,7 @@ export class DevSet {
     readonly chooses = true,
   ) {
     for (const document of documents) model.checkInputs(document);
-    this.windows = documents.map((document) => [...windowsOf(document, model.description.tokenizer)]);
+    this.windows = documents.map((document) => [...model.windowsOf(document)]);
   }
 
   async score(signal?: AbortSignal): Promise<Scores> {

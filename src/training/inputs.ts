@@ -3,7 +3,7 @@ import type { FeatureSettings } from "../embeddings/feature.ts";
 import { readVectors } from "../embeddings/vector-file.ts";
 import { lookupForms, vectorTensors } from "../embeddings/vectors.ts";
 import { DataError } from "../errors.ts";
-import type { Recipe } from "../models/architecture.ts";
+import type { CorpusProfile, Recipe } from "../models/architecture.ts";
 import { lacks, TOKEN_INPUTS } from "../models/model.ts";
 import { MAX_ARCHIVE_BYTES } from "../store/files.ts";
 import type { StoredTensor } from "../store/safetensors.ts";
@@ -33,6 +33,17 @@ export function availableInputs(
     result[setting] = false;
   }
   return result;
+}
+
+/** The learning curve in docs/embeddings.md goes up to about here. */
+const SMALL_CORPUS_SENTENCES = 2000;
+
+export function adviseOnInputs({ sentences, contextual }: CorpusProfile, notify: Notify): void {
+  if (sentences >= SMALL_CORPUS_SENTENCES || contextual) return;
+  notify(
+    "With so few sentences, a pretrained encoder gains the most: try --bert google-bert/bert-base-cased, " +
+      "or google-bert/bert-base-multilingual-cased for text that is not English. It tags more slowly.",
+  );
 }
 
 /** Keeps the vectors of the training words and of the `vectorWords` commonest others. */

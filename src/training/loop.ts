@@ -7,20 +7,23 @@ import type { Tensor } from "../engine/tensor.ts";
 import type { Scores } from "../evaluation/score.ts";
 import type { Recipe, Stage } from "../models/architecture.ts";
 import type { EpochRecord } from "../models/card.ts";
-import { chunks } from "../models/chunks.ts";
 import type { Model } from "../models/model.ts";
+import { chunks } from "../text/chunks.ts";
 import type { Sentence } from "../text/document.ts";
+import { passagesOf } from "../text/passages.ts";
 import type { Checkpoint, Position } from "./checkpoint.ts";
 import { countTokens } from "./corpus.ts";
 import type { DevSet } from "./dev-set.ts";
 import type { Progress } from "./progress.ts";
-import { batchesOf, learningRateAt } from "./schedule.ts";
+import { batchesOf, learningRateAt, tuningAt, type Unit } from "./schedule.ts";
+import type { Tuning } from "./tuning.ts";
 
 export interface Run {
   model: Model;
   sentences: readonly Sentence[];
   dev?: DevSet;
   recipe: Recipe;
+  tuning?: Tuning;
   seed: number;
   checkpoint?: Checkpoint;
   signal?: AbortSignal;
@@ -38,7 +41,7 @@ export class Divergence extends Error {
 }
 
 /** A larger batch adds its gradient up over several passes, which bounds memory. */
-const MAX_PASS_TOKENS = 1536;
+const MAX_PASS_TOKENS = { plain: 1536, tuned: 400 };
 const START_OF_EPOCH = { batch: 0, loss: 0, tokens: 0 };
 
 const ratesOf = ({ precision, recall, f1 }: Scores): EpochRecord["dev"] => ({ precision, recall, f1 });
@@ -50,10 +53,15 @@ export class TrainingLoop {
   /** What a checkpoint holds. */
   private readonly arrays = new Map<string, Tensor>();
   private readonly epochTokens: number;
+  private readonly units: Unit[];
 
   constructor(private readonly run: Run) {
     const { arena, materials } = run.model;
     this.epochTokens = countTokens(run.sentences);
+    // An encoder that learns reads a passage anew at each step, so all of the passage is put to use.
+    this.units = run.tuning
+      ? passagesOf(run.sentences).map((members) => members.map((index) => run.sentences[index]))
+      : run.sentences.map((sentence) => [sentence]);
     this.optimizer = new Adam(arena, materials.parameters.values(), { beta1: 0.9, beta2: run.recipe.beta2 });
     for (const [name, parameter] of materials.parameters) {
       const best = arena.backend.allocate(parameter.value.rows, parameter.value.cols);
@@ -108,7 +116,7 @@ export class TrainingLoop {
   private async trainEpoch(stage: Stage): Promise<void> {
     const { position, run } = this;
     const random = new Random(run.seed, stage.name, position.epoch);
-    const batches = batchesOf(run.sentences, run.recipe.batch, random, stage.mixesLengths);
+    const batches = batchesOf(this.units, run.recipe.batch, random, stage.mixesLengths);
     const [began, tokensBefore] = [performance.now(), position.tokens];
     const seconds = (): number => (performance.now() - began) / 1000;
     let status = this.status(stage, 0);
@@ -119,6 +127,7 @@ export class TrainingLoop {
       const tokensLeft = (run.recipe.epochs - position.epoch) * this.epochTokens - position.tokens;
       const secondsLeft = tokensLeft / status.tokensPerSecond;
       run.report({ kind: "step", ...status, step: position.batch, steps: batches.length, secondsLeft });
+      if (run.checkpoint?.isDue) await run.checkpoint.save(position, this.arrays);
     }
     if (![...this.bestWeights.keys()].every(({ value }) => value.floats.every(Number.isFinite))) this.diverge();
 
@@ -148,23 +157,29 @@ export class TrainingLoop {
     };
   }
 
-  private step(stage: Stage, batch: readonly Sentence[], batchesPerEpoch: number): void {
+  private step(stage: Stage, batch: readonly Unit[], batchesPerEpoch: number): void {
     const { position } = this;
-    const { model, recipe, seed } = this.run;
+    const { model, recipe, tuning, seed } = this.run;
     const step = position.epoch * batchesPerEpoch + position.batch + 1;
     const random = new Random(seed, stage.name, "step", step);
-    for (const part of chunks(batch, ({ words }) => words.length, MAX_PASS_TOKENS)) {
+    for (const part of chunks(batch, countTokens, tuning ? MAX_PASS_TOKENS.tuned : MAX_PASS_TOKENS.plain)) {
       model.arena.borrow(() => {
         const graph = new TrainingGraph(model.arena, random);
-        position.loss += stage.loss(graph, part);
+        position.loss += stage.loss(graph, part.flat());
         if (!Number.isFinite(position.loss)) this.diverge();
         graph.backward();
       });
     }
     // Scaled by the mean batch, not this one, so that a token counts the same in a batch of short sentences.
     const gradientScale = batchesPerEpoch / this.epochTokens;
-    this.optimizer.update(step, learningRateAt({ ...position, batchesPerEpoch }, recipe), gradientScale);
-    position.tokens += countTokens(batch);
+    const moment = { ...position, batchesPerEpoch };
+    this.optimizer.update(
+      step,
+      learningRateAt(moment, recipe),
+      gradientScale,
+      tuning && tuningAt(moment, recipe, tuning),
+    );
+    position.tokens += countTokens(batch.flat());
     position.batch++;
   }
 

@@ -13,6 +13,8 @@ interface EpochProgress {
 /** What `train` reports as it goes. Later releases may add kinds and fields. */
 export type Progress =
   | { kind: "notice"; message: string }
+  | { kind: "download"; name: string; file: string; bytes: number; total: number }
+  | { kind: "features"; name: string; tokens: number; total: number; secondsLeft: number }
   | ({ kind: "step"; step: number; steps: number; secondsLeft: number } & EpochProgress)
   | ({ kind: "epoch"; seconds: number; dev?: Scores; best: boolean } & EpochProgress);
 

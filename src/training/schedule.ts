@@ -1,6 +1,9 @@
+import type { TuningStep } from "../engine/adam.ts";
 import type { Random } from "../engine/random.ts";
 import type { Recipe } from "../models/architecture.ts";
 import type { Sentence } from "../text/document.ts";
+import { countTokens } from "./corpus.ts";
+import type { Tuning } from "./tuning.ts";
 
 export interface Moment {
   /** Both count from 0. */
@@ -11,12 +14,14 @@ export interface Moment {
 
 const WARM_UP_SHARE = 0.02;
 
+function upAndDown({ epoch, batch, batchesPerEpoch }: Moment, epochs: number, warmUp: number): number {
+  const done = (epoch + (batch + 0.5) / batchesPerEpoch) / epochs;
+  return Math.min(done / warmUp, (1 - done) / (1 - warmUp));
+}
+
 /** The share of the learning rate that applies at a moment. */
 const SCHEDULES: Record<Recipe["schedule"], (moment: Moment, epochs: number) => number> = {
-  linear({ epoch, batch, batchesPerEpoch }, epochs) {
-    const done = (epoch + (batch + 0.5) / batchesPerEpoch) / epochs;
-    return Math.min(done / WARM_UP_SHARE, (1 - done) / (1 - WARM_UP_SHARE));
-  },
+  linear: (moment, epochs) => upAndDown(moment, epochs, WARM_UP_SHARE),
   // Straková et al.: 10 of 18 epochs at the full rate, and the rest at a tenth.
   step: ({ epoch }, epochs) => (epoch < Math.round((10 / 18) * epochs) ? 1 : 0.1),
   // Xia et al.: 0.9 times the rate after each epoch, of which there are 30 at most.
@@ -27,12 +32,24 @@ export function learningRateAt(moment: Moment, { schedule, learningRate, epochs 
   return learningRate * SCHEDULES[schedule](moment, epochs);
 }
 
-/** Random batches: of sentences of like length, which keeps recurrent steps full, unless `mixed`. */
-export function batchesOf(sentences: readonly Sentence[], size: number, random: Random, mixed = false): Sentence[][] {
-  const ordered = sentences
-    .map((sentence) => ({ sentence, rank: (mixed ? 1 : sentence.words.length) * (0.8 + 0.4 * random.uniform()) }))
+export function tuningAt(
+  moment: Moment,
+  { epochs }: Recipe,
+  { bertRate, bertDecay, warmUp, clip }: Tuning,
+): TuningStep {
+  return { rate: bertRate * upAndDown(moment, epochs, warmUp), decay: bertDecay, clip };
+}
+
+/** Sentences that stay together in a batch. */
+export type Unit = readonly Sentence[];
+
+/** Random batches of about `sentences`: of units of like length, which keeps recurrent steps full, unless `mixed`. */
+export function batchesOf(units: readonly Unit[], sentences: number, random: Random, mixed = false): Unit[][] {
+  const size = Math.max(1, Math.round((sentences * units.length) / units.flat().length));
+  const ordered = units
+    .map((unit) => ({ unit, rank: (mixed ? 1 : countTokens(unit)) * (0.8 + 0.4 * random.uniform()) }))
     .sort((a, b) => a.rank - b.rank)
-    .map(({ sentence }) => sentence);
+    .map(({ unit }) => unit);
   const batches = Array.from({ length: Math.ceil(ordered.length / size) }, (_, i) =>
     ordered.slice(i * size, (i + 1) * size),
   );

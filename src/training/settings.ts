@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type BertSettings, bertSettings } from "../embeddings/contextual/bert/config.ts";
 import type { FeatureSettings } from "../embeddings/feature.ts";
 import { UsageError } from "../errors.ts";
 import { type CorpusProfile, PRESETS, type Preset, type Recipe, recipeSettings } from "../models/architecture.ts";
@@ -8,6 +9,7 @@ import {
   type ArchitectureName,
   DEFAULT_ARCHITECTURE,
 } from "../models/architectures.ts";
+import { DEFAULT_TUNING, type Tuning, tuningSettings } from "./tuning.ts";
 
 export interface Choices {
   /** Default: "span". */
@@ -26,8 +28,16 @@ export interface CheckedChoices {
   architecture: ArchitectureName;
   preset: Preset;
   seed: number;
-  overrides: Partial<FeatureSettings & Recipe>;
+  overrides: Partial<FeatureSettings & Recipe & BertSettings & Tuning>;
+  bert: BertSettings;
+  /** Only when fine-tuning. */
+  tuning?: Tuning;
 }
+
+const BERT_PRESETS: Record<Preset, BertSettings> = {
+  default: { bertContext: 200, bertBits: 8, bertLayers: "all" },
+  paper: { bertContext: 0, bertBits: 32, bertLayers: "all" },
+};
 
 /** So that word-size, word_size and wordSize are one key. */
 const plainKey = (key: string): string => key.replaceAll(/[-_]/g, "").toLowerCase();
@@ -46,17 +56,33 @@ function checked(key: string, schema: z.ZodType, value: unknown): unknown {
 }
 
 /** Needs no data, so a mistake is found before any is read. */
-export function checkChoices(choices: Choices): CheckedChoices {
+export function checkChoices(choices: Choices & { bert?: string; fineTune?: boolean }): CheckedChoices {
   const architecture = oneOf("architecture", choices.arch ?? DEFAULT_ARCHITECTURE, ARCHITECTURE_NAMES);
-  const schemas: Record<string, z.ZodType> = { ...ARCHITECTURES[architecture].settings.shape, ...recipeSettings.shape };
+  const schemas: Record<string, z.ZodType> = {
+    ...ARCHITECTURES[architecture].settings.shape,
+    ...recipeSettings.shape,
+    ...bertSettings.shape,
+    ...tuningSettings.shape,
+  };
+  if (choices.fineTune && choices.bert === undefined) {
+    throw new UsageError("--fine-tune trains a BERT encoder, so name one with --bert.");
+  }
   const given = {
     ...choices.settings,
     ...(choices.epochs === undefined ? {} : { epochs: choices.epochs, patience: 0 }),
   };
-  const overrides = Object.entries(given).map(([typed, value]) => {
-    const key = oneOf(`${architecture} setting`, typed, Object.keys(schemas));
-    return [key, checked(key, schemas[key], value)];
-  });
+  const overrides = Object.fromEntries(
+    Object.entries(given).map(([typed, value]) => {
+      const key = oneOf(`${architecture} setting`, typed, Object.keys(schemas));
+      if (!choices.fineTune && (key === "bertLayers" || key in tuningSettings.shape)) {
+        throw new UsageError(`${key} has no effect without --fine-tune. Add that, or leave it out.`);
+      }
+      if (choices.bert === undefined && key in bertSettings.shape) {
+        throw new UsageError(`${key} has no effect without --bert. Add that, or leave it out.`);
+      }
+      return [key, checked(key, schemas[key], value)];
+    }),
+  );
   const preset = oneOf("preset", choices.preset ?? "default", PRESETS);
   if (!ARCHITECTURES[architecture].presets[preset]) {
     const published = ARCHITECTURE_NAMES.filter((name) => ARCHITECTURES[name].presets[preset]);
@@ -66,7 +92,9 @@ export function checkChoices(choices: Choices): CheckedChoices {
     architecture,
     preset,
     seed: checked("seed", z.int(), choices.seed ?? 1) as number,
-    overrides: Object.fromEntries(overrides),
+    overrides,
+    bert: bertSettings.parse({ ...BERT_PRESETS[preset], ...overrides }),
+    tuning: choices.fineTune ? tuningSettings.parse({ ...DEFAULT_TUNING, ...overrides }) : undefined,
   };
 }
 

@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import { Contextual } from "../embeddings/contextual/contextual.ts";
+import { Arena } from "../engine/arena.ts";
 import { type BackendOptions, openBackend } from "../engine/open-backend.ts";
 import { UsageError } from "../errors.ts";
 import type { CorpusProfile } from "../models/architecture.ts";
@@ -11,19 +13,21 @@ import { compareLabels } from "../text/spans.ts";
 import { Checkpoint } from "./checkpoint.ts";
 import { countEntities, countTokens, prepareCorpus } from "./corpus.ts";
 import { DevSet } from "./dev-set.ts";
+import { defaultCacheFolder, FeatureCache } from "./feature-cache.ts";
 import { digestOf } from "./fingerprint.ts";
-import { availableInputs, loadVectors } from "./inputs.ts";
+import { adviseOnInputs, availableInputs, loadVectors } from "./inputs.ts";
+import { checkLanguageModels, type LanguageModelOptions, openSources, readSources } from "./language-models.ts";
 import { noteLimits } from "./limits.ts";
 import { TrainingLoop } from "./loop.ts";
 import { type Progress, plural } from "./progress.ts";
 import { type CheckedChoices, type Choices, checkChoices, resolveSettings } from "./settings.ts";
 
-export interface TrainOptions extends Choices, BackendOptions {
+export interface TrainOptions extends Choices, LanguageModelOptions, BackendOptions {
   /** Chooses the epoch to keep. Left out, a tenth of the data is held out; "none" trains on everything. */
   dev?: readonly Document[] | "none";
   /** A word2vec, GloVe or fastText `.vec` file, gzipped or not. */
   vectors?: string;
-  /** A file to write after each epoch, and when `signal` aborts. */
+  /** A file to write after each epoch, every ten minutes, and when `signal` aborts. */
   checkpoint?: string;
   /** Go on from `checkpoint`, to the same model as an unbroken run. */
   resume?: boolean;
@@ -42,16 +46,21 @@ export async function checkTrainOptions(options: TrainOptions): Promise<CheckedC
     );
   }
   if (vectors !== undefined && !existsSync(vectors)) throw new UsageError(`${vectors}: no such file. Check --vectors.`);
+  checkLanguageModels(options);
   return choices;
 }
 
-function profileOf(sentences: readonly Sentence[], hasVectors: boolean): CorpusProfile {
+function profileOf(
+  sentences: readonly Sentence[],
+  { vectors, bert, elmo, flair = [], fineTune }: TrainOptions,
+): CorpusProfile {
   return {
     sentences: sentences.length,
     tokens: countTokens(sentences),
     entityLengths: sentences.flatMap(({ spans }) => spans.map(({ start, end }) => end - start)).sort((a, b) => a - b),
     longestSentence: sentences.reduce((longest, { words }) => Math.max(longest, words.length), 0),
-    hasVectors,
+    hasVectors: vectors !== undefined,
+    contextual: fineTune ? "tuned" : (bert ?? elmo ?? flair[0]) === undefined ? undefined : "frozen",
   };
 }
 
@@ -59,11 +68,12 @@ export async function trainModel(documents: readonly Document[], options: TrainO
   const { signal, onProgress: report = () => {} } = options;
   const notify = (message: string): void => report({ kind: "notice", message });
   const choices = await checkTrainOptions(options);
-  const { architecture, preset, seed } = choices;
+  const { architecture, preset, seed, tuning } = choices;
   const backend = await openBackend(options);
   signal?.throwIfAborted();
 
-  const corpus = prepareCorpus(documents, options.dev, seed, notify);
+  const passageWords = options.bert === undefined ? 0 : choices.bert.bertContext;
+  const corpus = prepareCorpus(documents, options.dev, seed, notify, passageWords);
   const { sentences } = corpus;
   const data = {
     documents: corpus.documents.length,
@@ -71,7 +81,8 @@ export async function trainModel(documents: readonly Document[], options: TrainO
     tokens: countTokens(sentences),
     entities: countEntities(sentences),
   };
-  const { recipe, ...resolved } = resolveSettings(choices, profileOf(sentences, options.vectors !== undefined));
+  const profile = profileOf(sentences, options);
+  const { recipe, ...resolved } = resolveSettings(choices, profile);
   const settings = availableInputs(resolved.settings, choices.overrides, corpus.documents, notify);
   const labels = [...new Set(sentences.flatMap(({ spans }) => spans.map(({ label }) => label)))].sort(compareLabels);
   const frozen =
@@ -79,9 +90,23 @@ export async function trainModel(documents: readonly Document[], options: TrainO
       ? new Map<string, StoredTensor>()
       : await loadVectors(options.vectors, sentences, recipe, { signal, notify });
 
+  const materials = new Materials(backend, { tensors: new Map(frozen), facts: {} }, { corpus: sentences, seed });
+  const arena = new Arena(backend);
+  const sources = await readSources(options, choices.bert, { signal, report });
+  const opened = await openSources(sources, materials, arena);
+  const card = { data, preset, seed, recipe: { ...recipe, ...tuning }, history: [] };
   const model = new Model(
-    { architecture, settings, labels, tokenizer: corpus.habit, card: { data, preset, seed, recipe, history: [] } },
-    new Materials(backend, { tensors: new Map(frozen), facts: {} }, { corpus: sentences, seed }),
+    {
+      architecture,
+      settings,
+      labels,
+      tokenizer: corpus.habit,
+      languageModels: sources.map(({ record }) => record),
+      card,
+    },
+    materials,
+    new Contextual(opened.map((each) => each.model)),
+    arena,
   );
   const dev = corpus.dev.length > 0 ? new DevSet(model, corpus.dev, corpus.devChooses) : undefined;
   const checkpoint =
@@ -89,27 +114,39 @@ export async function trainModel(documents: readonly Document[], options: TrainO
       ? undefined
       : new Checkpoint(options.checkpoint, {
           ...Object.fromEntries(
-            Object.entries({ architecture, seed, ...settings, ...recipe }).map(([key, value]) => [key, String(value)]),
+            Object.entries({ architecture, seed, ...settings, ...card.recipe }).map(([key, value]) => [
+              key,
+              String(value),
+            ]),
           ),
           "training data": digestOf(corpus.documents),
           "dev data": digestOf(corpus.dev),
           vectors: checksumOf({ metadata: {}, tensors: frozen }),
+          "contextual embeddings": opened.map(({ digest }) => digest).join(),
         });
-  const loop = new TrainingLoop({ model, sentences, dev, recipe, seed, checkpoint, signal, report });
+  const loop = new TrainingLoop({ model, sentences, dev, recipe, tuning, seed, checkpoint, signal, report });
 
   notify(
     `Training ${architecture} on ${plural(data.sentences, "sentence")}, ${plural(data.tokens, "token")} and ` +
       `${plural(data.entities, "entity")} with ${plural(labels.length, "label")}; back end: ${backend.description}.`,
   );
   noteLimits(model.network, sentences, notify);
+  adviseOnInputs(profile, notify);
   if (checkpoint && options.resume) {
     const { history, batch } = await loop.resume(checkpoint);
     notify(`Resuming after ${plural(history.length, "epoch")} and ${plural(batch, "step")}.`);
   } else if (options.checkpoint !== undefined && existsSync(options.checkpoint)) {
     notify(
-      `${options.checkpoint} will be replaced after the first epoch. To go on from it, stop now and pass --resume.`,
+      `${options.checkpoint} will be replaced after the first epoch, or ten minutes. To go on from it, stop now and pass --resume.`,
     );
   }
-  await loop.train();
+  if (options.cache !== false) {
+    const cache = new FeatureCache(options.cache ?? defaultCacheFolder(), arena, opened);
+    await cache.fill([...sentences, ...(dev?.windows.flat() ?? [])], { signal, report });
+    model.contextual.store = cache;
+  }
+  await loop.train().finally(() => {
+    model.contextual.store = undefined;
+  });
   return model;
 }

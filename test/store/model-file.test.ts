@@ -47,11 +47,11 @@ test("a changed file is refused or, where only padding changed, is the same mode
     fc.constantFrom(...' 09-"{]').map((c) => Buffer.from(c)),
   );
   const removed = fc.oneof(fc.constant(undefined), fc.nat(4));
-  fc.assert(
-    fc.property(place, inserted, removed, (at, bytes, count = bytes.length) => {
+  await fc.assert(
+    fc.asyncProperty(place, inserted, removed, async (at, bytes, count = bytes.length) => {
       const mutant = Buffer.concat([file.subarray(0, at), bytes, file.subarray(at + count)]);
       try {
-        return encode(archiveOf(decodeModel(mutant, "m.laminer", backend))).equals(file);
+        return encode(archiveOf(await decodeModel(mutant, "m.laminer", backend))).equals(file);
       } catch (error) {
         return error instanceof ModelFileError && error.message.startsWith("m.laminer: ");
       }

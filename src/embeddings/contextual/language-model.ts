@@ -12,6 +12,10 @@ export interface LanguageModel {
   readonly size: number;
   /** Of several layers, the model that reads them learns a mix. */
   readonly layers: number;
+  /** It reads consecutive sentences together, up to this many words. */
+  readonly passageWords?: number;
+  /** Training changes it, so its rows cannot be kept. */
+  readonly isTuned?: boolean;
   /** (words, layers · size). A text's rows do not depend on the other texts. */
   read(graph: Graph, texts: readonly Words[]): Variable;
 }

@@ -1,8 +1,14 @@
+import type { Arena } from "../arena.ts";
 import type { Backend } from "../backend.ts";
 import type { Indices } from "../indices.ts";
 import { check, type Tensor } from "../tensor.ts";
 
 const sizeOf = (x: Tensor): number => x.rows * x.cols;
+
+export function copy(out: Tensor, x: Tensor): void {
+  check(out.hasShape(x.rows, x.cols) && out.stride === x.cols && x.stride === x.cols, "copy");
+  out.floats.set(x.floats);
+}
 
 /** out[i] = table[indices[i]]; a negative index gives zeros. */
 export function gather(backend: Backend, out: Tensor, table: Tensor, indices: Indices, accumulate = false): void {
@@ -36,6 +42,15 @@ export function softmax(backend: Backend, out: Tensor, x: Tensor): void {
 export function rowDots(backend: Backend, out: Tensor, a: Tensor, b: Tensor): void {
   check(out.hasShape(a.rows, 1) && b.hasShape(a.rows, a.cols), "rowDots");
   backend.run("row_dots", [out, a, b], sizeOf(a) / 2);
+}
+
+/** Σᵢ a[i] · b[i] */
+export function dot(arena: Arena, a: Tensor, b: Tensor): number {
+  return arena.borrow(() => {
+    const sums = arena.zeros(a.rows, 1);
+    rowDots(arena.backend, sums, a, b);
+    return sums.floats.reduce((total, sum) => total + sum, 0);
+  });
 }
 
 /** out[i] = x[i] · scales[i] */

@@ -1,3 +1,4 @@
+import { type Contextual, Mixture } from "../../embeddings/contextual/contextual.ts";
 import type { Feature } from "../../embeddings/feature.ts";
 import { attentionWeights } from "../../engine/attention.ts";
 import type { Graph, Variable } from "../../engine/graph.ts";
@@ -18,13 +19,26 @@ const DENSE_SIZE = 50;
 export interface Candidate {
   /** Its own tokens. */
   entity: Sentence;
-  /** The rows of the detector's features that lie left and right of it. */
+  /** Their rows in the batch. */
+  rows: number[];
+  /** The rows that lie left and right of it. */
   context: number[];
+}
+
+/** What is known of every token of a batch. */
+export interface Surroundings {
+  /** The detector's sentence features. */
+  f: Variable;
+  /** From `Contextual.read`. */
+  contextual: Variable[];
+  /** From `Classifier.readSentences`. */
+  words: Variable | undefined;
 }
 
 /** Section 3.2: gives a candidate a label, or rejects it. */
 export class Classifier {
   private readonly words: WordProcessor;
+  private readonly mixture: Mixture;
   private readonly entityLstm: Recurrent;
   private readonly attention: Parameter | undefined;
   private readonly attentionLstm: Recurrent | undefined;
@@ -36,9 +50,11 @@ export class Classifier {
     shared: readonly Feature[],
     private readonly settings: MgnerSettings,
     sizes: { context: number; classes: number },
+    contextual: Contextual,
   ) {
     this.words = new WordProcessor(materials, "classifier", shared.map(frozen), settings);
-    this.entityLstm = biLstm(materials, "classifier.entity", this.words.size, settings);
+    this.mixture = new Mixture(materials, "classifier", contextual, settings.classifierGamma);
+    this.entityLstm = biLstm(materials, "classifier.entity", this.words.size + this.mixture.size, settings);
     const { size } = this.entityLstm;
     if (settings.context === "attention") {
       this.attention = materials.parameter("classifier.attention", size, sizes.context, glorot(size, sizes.context));
@@ -49,13 +65,24 @@ export class Classifier {
     this.output = new Linear(materials, "classifier.output", DENSE_SIZE, sizes.classes);
   }
 
-  /** Equation 8 before its softmax: (candidates, classes). `f` is the detector's sentence features. */
-  logits(graph: Graph, candidates: readonly Candidate[], f: Variable): Variable {
-    const { states, sequences } = this.words.apply(
-      graph,
-      candidates.map(({ entity }) => entity),
-    );
-    const entityStates = this.entityLstm.apply(graph, [states], sequences);
+  /**
+   * In the paper an entity's words see their sentence through ELMo. With no language model to do that, the word LSTM
+   * reads whole sentences, and not each candidate alone.
+   */
+  readSentences(graph: Graph, batch: readonly Sentence[]): Variable | undefined {
+    return this.mixture.size === 0 ? this.words.apply(graph, batch).states : undefined;
+  }
+
+  /** Equation 8 before its softmax: (candidates, classes). */
+  logits(graph: Graph, candidates: readonly Candidate[], { f, contextual, words }: Surroundings): Variable {
+    const sequences = graph.sequences(candidates.map(({ rows }) => rows.length));
+    const own = (x: Variable): Variable => gather(graph, [x, candidates.flatMap(({ rows }) => rows)]);
+    const entities = candidates.map(({ entity }) => entity);
+    const states = words ? own(words) : this.words.apply(graph, entities).states;
+    const mixed = this.mixture
+      .apply(graph, contextual.map(own))
+      .map((block) => dropout(graph, block, this.settings.dropout));
+    const entityStates = this.entityLstm.apply(graph, [states, ...mixed], sequences);
     const e = this.entityLstm.finalStates(graph, entityStates, sequences, [...candidates.keys()]);
     const m = this.attentionLstm ? this.context(graph, this.attentionLstm, candidates, f, e) : [];
     const o = [...m, ...e].map((block) => dropout(graph, block, this.settings.dropout));

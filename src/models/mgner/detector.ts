@@ -1,3 +1,4 @@
+import { type Contextual, Mixture } from "../../embeddings/contextual/contextual.ts";
 import type { Feature } from "../../embeddings/feature.ts";
 import type { Graph, TrainingGraph, Variable } from "../../engine/graph.ts";
 import { crossEntropy } from "../../engine/losses.ts";
@@ -46,6 +47,7 @@ export class Detector {
   /** Columns of the sentence features f. */
   readonly size: number;
   private readonly words: WordProcessor;
+  private readonly mixture: Mixture;
   private readonly sentenceLstm: Recurrent;
   private readonly detection: Linear;
 
@@ -53,17 +55,21 @@ export class Detector {
     materials: Materials,
     shared: readonly Feature[],
     private readonly settings: MgnerSettings,
+    private readonly contextual: Contextual,
   ) {
     this.words = new WordProcessor(materials, "detector", shared, settings);
-    this.sentenceLstm = biLstm(materials, "detector.sentence", this.words.size, settings);
+    this.mixture = new Mixture(materials, "detector", contextual, settings.detectorGamma);
+    this.sentenceLstm = biLstm(materials, "detector.sentence", this.words.size + this.mixture.size, settings);
     this.size = this.sentenceLstm.size;
     this.detection = new Linear(materials, "detector.detection", this.size, 2 * settings.maxLength);
   }
 
-  /** The sentence processor's f: (tokens, size). */
-  features(graph: Graph, batch: readonly Sentence[]): Variable {
+  /** The sentence processor's f (equations 2 and 3): (tokens, size). */
+  features(graph: Graph, batch: readonly Sentence[], contextual = this.contextual.read(graph, batch)): Variable {
+    const rate = this.settings.dropout;
     const { states, sequences } = this.words.apply(graph, batch);
-    return dropout(graph, this.sentenceLstm.apply(graph, [states], sequences), this.settings.dropout);
+    const mixed = this.mixture.apply(graph, contextual).map((block) => dropout(graph, block, rate));
+    return dropout(graph, this.sentenceLstm.apply(graph, [states, ...mixed], sequences), rate);
   }
 
   /** Equation 4, as R separate two-way choices: (tokens · R, 2). */

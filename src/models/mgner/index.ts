@@ -1,13 +1,14 @@
 // MGNER (Xia et al. 2019): a detector proposes spans, and a classifier labels or rejects them.
+import type { Contextual } from "../../embeddings/contextual/contextual.ts";
 import { Graph, type TrainingGraph, type Variable } from "../../engine/graph.ts";
 import { rankingHinge } from "../../engine/losses.ts";
 import { probabilities } from "../../engine/operations.ts";
 import type { Materials } from "../../store/materials.ts";
+import { chunks } from "../../text/chunks.ts";
 import type { Sentence, Span } from "../../text/document.ts";
 import { learnOverlap, overlapSchema } from "../../text/overlap.ts";
 import type { Architecture, Network, Predict } from "../architecture.ts";
-import { chunks } from "../chunks.ts";
-import { type Candidate, Classifier } from "./classifier.ts";
+import { type Candidate, Classifier, type Surroundings } from "./classifier.ts";
 import { Detector, suppressOverlaps } from "./detector.ts";
 import { type MgnerSettings, mgnerPresets, mgnerSettings } from "./settings.ts";
 import { sharedEmbeddings } from "./word-processor.ts";
@@ -42,16 +43,23 @@ class Mgner implements Network {
     materials: Materials,
     settings: MgnerSettings,
     private readonly labels: readonly string[],
+    private readonly contextual: Contextual,
   ) {
     const shared = sharedEmbeddings(materials, settings);
     const { nest, cross } = materials.fact("overlap", overlapSchema, learnOverlap);
     this.isFlat = !nest && !cross;
     this.maxLength = settings.maxLength;
-    this.detector = new Detector(materials, shared, settings);
-    this.classifier = new Classifier(materials, shared, settings, {
-      context: this.detector.size,
-      classes: labels.length + 1,
-    });
+    this.detector = new Detector(materials, shared, settings, contextual);
+    const sizes = { context: this.detector.size, classes: labels.length + 1 };
+    this.classifier = new Classifier(materials, shared, settings, sizes, contextual);
+  }
+
+  /** Only the classifier's part is on the tape. */
+  private surroundings(graph: Graph, batch: readonly Sentence[]): Surroundings {
+    const frozen = new Graph(graph.arena);
+    const contextual = this.contextual.read(frozen, batch);
+    const f = this.detector.features(frozen, batch, contextual);
+    return { f, contextual, words: this.classifier.readSentences(graph, batch) };
   }
 
   private proposals(graph: Graph, batch: readonly Sentence[], f: Variable): Span[][] {
@@ -62,19 +70,19 @@ class Mgner implements Network {
   readonly detect: Predict = (graph, batch) => this.proposals(graph, batch, this.detector.features(graph, batch));
 
   /** Equation 9 on the logits, over all that the frozen detector accepts. Each group runs its own backward pass. */
-  private classifierLoss({ arena, random }: Graph, batch: readonly Sentence[]): number {
-    const frozen = new Graph(arena);
-    const f = this.detector.features(frozen, batch);
+  private classifierLoss(graph: Graph, batch: readonly Sentence[]): number {
+    const { arena, random } = graph;
+    const surroundings = this.surroundings(graph, batch);
     let loss = 0;
-    for (const group of groupsOf(batch, this.detector.accepted(frozen, batch, f))) {
+    for (const group of groupsOf(batch, this.detector.accepted(new Graph(arena), batch, surroundings.f))) {
       const targets = group.map(({ sentence, span }) => {
         const gold = batch[sentence].spans.find(({ start, end }) => start === span.start && end === span.end);
         return gold ? this.labels.indexOf(gold.label) : this.labels.length;
       });
       arena.borrow(() => {
-        const graph = new Graph(arena, random);
-        loss += rankingHinge(this.classifier.logits(graph, group, f), targets, MARGIN);
-        graph.backward();
+        const own = new Graph(arena, random);
+        loss += rankingHinge(this.classifier.logits(own, group, surroundings), targets, MARGIN);
+        own.backward();
       });
     }
     return loss;
@@ -82,11 +90,13 @@ class Mgner implements Network {
 
   /** A span's score is the detector's probability times the classifier's. */
   predict(graph: Graph, batch: readonly Sentence[]): Span[][] {
-    const f = this.detector.features(graph, batch);
+    const surroundings = this.surroundings(graph, batch);
     const classes = this.labels.length + 1;
     const found = batch.map((): Span[] => []);
-    for (const group of groupsOf(batch, this.proposals(graph, batch, f))) {
-      const table = graph.arena.borrow(() => [...probabilities(graph, this.classifier.logits(graph, group, f))]);
+    for (const group of groupsOf(batch, this.proposals(graph, batch, surroundings.f))) {
+      const table = graph.arena.borrow(() => [
+        ...probabilities(graph, this.classifier.logits(graph, group, surroundings)),
+      ]);
       for (const [row, { sentence, span }] of group.entries()) {
         const p = table.slice(row * classes, (row + 1) * classes);
         const best = Math.max(...p);
@@ -107,7 +117,8 @@ function* candidatesOf(batch: readonly Sentence[], proposals: readonly Span[][])
       const context: number[] = [];
       for (let token = from; token < to; token++) if (token < start || token >= end) context.push(first + token);
       const entity = { words: words.slice(start, end), tokens: tokens.slice(start, end), spans: [] };
-      yield { sentence, span, entity, context };
+      const rows = entity.words.map((_, token) => first + start + token);
+      yield { sentence, span, entity, rows, context };
     }
     first += words.length;
   }
@@ -121,5 +132,5 @@ function groupsOf(batch: readonly Sentence[], proposals: readonly Span[][]): Ite
 export const mgner: Architecture<MgnerSettings> = {
   settings: mgnerSettings,
   presets: mgnerPresets,
-  build: (materials, settings, labels) => new Mgner(materials, settings, labels),
+  build: (...parts) => new Mgner(...parts),
 };

@@ -14,6 +14,9 @@ export const mgnerSettings = featureSettings.extend({
   /** N_b */
   proposals: z.int().min(2),
   context: z.enum(["none", "plain", "attention"]),
+  /** ELMo's scale in the detector, and in the classifier. */
+  detectorGamma: z.number().positive().default(1),
+  classifierGamma: z.number().positive().default(1),
 });
 
 export type MgnerSettings = z.infer<typeof mgnerSettings>;
@@ -36,6 +39,8 @@ export const mgnerPresets: Architecture<MgnerSettings>["presets"] = {
       maxLength: Math.min(LONGEST_SPAN, covering),
       proposals: 1024,
       context: "attention",
+      detectorGamma: 1,
+      classifierGamma: 1,
       ...defaultRecipe(corpus),
     };
   },
@@ -52,6 +57,8 @@ export const mgnerPresets: Architecture<MgnerSettings>["presets"] = {
     maxLength: 6,
     proposals: 128,
     context: "attention",
+    detectorGamma: 3.35,
+    classifierGamma: 3.05,
     epochs: 30,
     patience: 3,
     batch: 20,

@@ -1,4 +1,5 @@
 // The seq2seq model of Straková et al. 2019: an LSTM writes each token's tags one by one, and <eow> moves it on.
+import type { Contextual } from "../../embeddings/contextual/contextual.ts";
 import type { Graph, Variable } from "../../engine/graph.ts";
 import { crossEntropy } from "../../engine/losses.ts";
 import { gather, linear, lookup, recur } from "../../engine/operations.ts";
@@ -28,9 +29,10 @@ class Seq2Seq implements Network {
     materials: Materials,
     settings: EncoderSettings,
     private readonly labels: readonly string[],
+    contextual: Contextual,
   ) {
     const units = settings.hidden;
-    this.encoder = new Encoder(materials, settings);
+    this.encoder = new Encoder(materials, settings, contextual);
     this.grammar = materials.fact("grammar", grammarSchema, learnGrammar);
     this.startSymbol = symbolCount(labels);
     this.symbolEmbedding = materials.parameter("symbols.table", this.startSymbol + 1, units, uniform(0.1));
@@ -101,5 +103,5 @@ function writeBest(transcript: Transcript, logits: Float32Array, offset: number)
 export const seq2seq: Architecture<EncoderSettings> = {
   settings: encoderSettings,
   presets: encoderPresets,
-  build: (materials, settings, labels) => new Seq2Seq(materials, settings, labels),
+  build: (...parts) => new Seq2Seq(...parts),
 };

@@ -1,5 +1,6 @@
 // Classifies every span of a sentence at once, from its two ends, its interior and its length.
 import type { z } from "zod";
+import type { Contextual } from "../../embeddings/contextual/contextual.ts";
 import { rateSetting, sizeSetting } from "../../embeddings/feature.ts";
 import type { Graph, Variable } from "../../engine/graph.ts";
 import { RANGE_BLOCKS, Ranges } from "../../engine/kernels/ranges.ts";
@@ -49,6 +50,7 @@ class SpanScorer implements Network {
     private readonly materials: Materials,
     private readonly settings: SpanSettings,
     labels: readonly string[],
+    contextual: Contextual,
   ) {
     const { spanSize, maxLength } = settings;
     this.maxLength = maxLength;
@@ -64,7 +66,7 @@ class SpanScorer implements Network {
       slope: 1,
       intercept: 0,
     }));
-    this.encoder = new Encoder(materials, settings);
+    this.encoder = new Encoder(materials, settings, contextual);
     this.ends = new Linear(materials, "ends", this.encoder.size, RANGE_BLOCKS * spanSize);
     this.lengths = materials.parameter("lengths", maxLength, spanSize);
     this.output = new Linear(materials, "output", spanSize, this.classes.size + 1, (bias) =>
@@ -142,5 +144,5 @@ function preset(corpus: CorpusProfile) {
 export const span: Architecture<SpanSettings> = {
   settings: spanSettings,
   presets: { default: preset },
-  build: (materials, settings, labels) => new SpanScorer(materials, settings, labels),
+  build: (...parts) => new SpanScorer(...parts),
 };

@@ -12,21 +12,34 @@ function clock(seconds: number): string {
   return hours > 0 ? `${hours}h ${minutes}m` : minutes > 0 ? `${minutes}m ${whole % 60}s` : `${whole}s`;
 }
 
-/** Shows training on standard error: a bar for the epoch under way, and a line for each that ends. */
+/** Shows long work on standard error: a bar for what is under way, and a line for each epoch that ends. */
 export class ProgressView {
   private readonly bar = new SingleBar({
-    format: "{epoch} {bar} {percentage}%  {status}",
+    format: "{task} {bar} {percentage}%  {status}",
     barsize: 10,
     barCompleteChar: "█",
     barIncompleteChar: "░",
     clearOnComplete: true,
     linewrap: true,
   });
+  private task = "";
   private lastLogged = performance.now();
 
   show(progress: Progress): void {
     if (progress.kind === "notice") {
       this.print(progress.message);
+      return;
+    }
+    if (progress.kind === "download") {
+      const { name, file, bytes, total } = progress;
+      const task = `Downloading ${printable(`${name}/${file}`)}`;
+      if (task !== this.task && !process.stderr.isTTY) this.print(`${task} (${Math.ceil(total / 1e6)} MB).`);
+      this.advance(task, "byte", bytes, total, `of ${Math.ceil(total / 1e6)} MB`);
+      return;
+    }
+    if (progress.kind === "features") {
+      const { name, tokens, total, secondsLeft } = progress;
+      this.advance(printable(name), "token", tokens, total, `${clock(secondsLeft)} left`);
       return;
     }
     const { stage, epochs, loss, tokensPerSecond } = progress;
@@ -39,14 +52,18 @@ export class ProgressView {
       this.print(`${epoch}  ${pace}  ${clock(progress.seconds)}${scores ?? ""}`);
       return;
     }
-    const { step, steps } = progress;
-    const status = `${pace}  ${clock(progress.secondsLeft)} left`;
+    this.advance(epoch, "step", progress.step, progress.steps, `${pace}  ${clock(progress.secondsLeft)} left`);
+  }
+
+  private advance(task: string, unit: string, done: number, total: number, status: string): void {
+    if (task !== this.task) this.close();
+    this.task = task;
     if (!process.stderr.isTTY) {
       if (performance.now() - this.lastLogged > LOG_INTERVAL_MS) {
-        this.print(`${epoch}, step ${step}/${steps}  ${status}`);
+        this.print(`${task}, ${unit} ${done}/${total}  ${status}`);
       }
-    } else if (this.bar.isActive) this.bar.update(step, { epoch, status });
-    else this.bar.start(steps, step, { epoch, status });
+    } else if (this.bar.isActive) this.bar.update(done, { task, status });
+    else this.bar.start(total, done, { task, status });
   }
 
   print(line: string): void {

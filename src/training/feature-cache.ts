@@ -1,0 +1,143 @@
+// Frozen language models' rows on disk: a file of float32 for each text, named by a hash of all that it depends on.
+import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { type FeatureStore, passageFor, widthOf } from "../embeddings/contextual/contextual.ts";
+import type { LanguageModel, Words } from "../embeddings/contextual/language-model.ts";
+import type { Arena } from "../engine/arena.ts";
+import { breathe } from "../engine/breathe.ts";
+import { Graph } from "../engine/graph.ts";
+import type { Tensor } from "../engine/tensor.ts";
+import { writeAtomically } from "../store/atomic-write.ts";
+import { causeOf, isFileError } from "../store/file-errors.ts";
+import { readAt } from "../store/tensor-file.ts";
+import { chunks } from "../text/chunks.ts";
+import type { Passage, Sentence } from "../text/document.ts";
+import { type Progress, plural } from "./progress.ts";
+
+/** Changes whenever the same files and words come to give other rows. */
+const VERSION = 1;
+const BATCH_WORDS = 512;
+
+export function defaultCacheFolder(): string {
+  return process.env.LAMINER_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "laminer");
+}
+
+export interface Watching {
+  signal?: AbortSignal;
+  report(progress: Progress): void;
+}
+
+interface Shelf {
+  name: string;
+  folder: string;
+  paths: WeakMap<Words, string>;
+}
+
+const sha256 = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+const bytesOf = ({ buffer, byteOffset, byteLength }: Float32Array): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
+
+/** A file that is missing or cut short is only computed again, so the folder may be deleted at any time. */
+export class FeatureCache implements FeatureStore {
+  private readonly shelves = new Map<LanguageModel, Shelf>();
+
+  constructor(
+    private readonly folder: string,
+    private readonly arena: Arena,
+    models: readonly { model: LanguageModel; name: string; digest: string }[],
+  ) {
+    for (const { model, name, digest } of models.filter((each) => !each.model.isTuned)) {
+      // Back ends round differently, and a run must not depend on which of them filled the cache.
+      const key = sha256([VERSION, digest, arena.backend.description]).slice(0, 32);
+      this.shelves.set(model, { name, folder: join(folder, "features", key), paths: new WeakMap() });
+    }
+  }
+
+  read(model: LanguageModel, { words, first }: Passage, into: Tensor): boolean {
+    const shelf = this.shelves.get(model);
+    try {
+      return shelf !== undefined && readAt(pathOf(shelf, words), 4 * first * into.cols, bytesOf(into.floats));
+    } catch (error) {
+      if (isFileError(error)) return false;
+      throw error;
+    }
+  }
+
+  /** Computes what is not there yet. If the disk refuses, training goes on without the rest. */
+  async fill(sentences: readonly Sentence[], watching: Watching): Promise<void> {
+    try {
+      for (const [model, shelf] of this.shelves) await this.fillShelf(model, shelf, sentences, watching);
+    } catch (error) {
+      if (!isFileError(error)) throw error;
+      const message =
+        `Cannot write to the feature cache in ${this.folder}: ${causeOf(error)}. ` +
+        "Every epoch will compute the features again, which is slow; --cache names another folder.";
+      watching.report({ kind: "notice", message });
+    }
+  }
+
+  private async fillShelf(
+    model: LanguageModel,
+    shelf: Shelf,
+    sentences: readonly Sentence[],
+    watching: Watching,
+  ): Promise<void> {
+    const { arena } = this;
+    const width = widthOf(model);
+    const texts = new Map(
+      sentences.map((sentence) => passageFor(model, sentence).words).map((words) => [pathOf(shelf, words), words]),
+    );
+    const missing = [...texts]
+      .filter(([path, words]) => statSync(path, { throwIfNoEntry: false })?.size !== 4 * width * words.length)
+      .sort(([, a], [, b]) => a.length - b.length);
+    const total = missing.reduce((sum, [, words]) => sum + words.length, 0);
+    const message =
+      total === 0
+        ? `The features of ${shelf.name} are in the cache already.`
+        : `Computing the features of ${shelf.name} for ${plural(total, "token")}: ${Math.ceil((4 * width * total) / 1e6)} MB in ${this.folder}.`;
+    watching.report({ kind: "notice", message });
+
+    const began = performance.now();
+    let tokens = 0;
+    for (const batch of chunks(missing, ([, words]) => words.length, BATCH_WORDS)) {
+      await breathe(watching.signal);
+      const rows = arena.borrow(() =>
+        model
+          .read(
+            new Graph(arena),
+            batch.map(([, words]) => words),
+          )
+          .value.floats.slice(),
+      );
+      let end = 0;
+      await Promise.all(
+        batch.map(([path, words]) => {
+          end += words.length * width;
+          return write(path, rows.subarray(end - words.length * width, end));
+        }),
+      );
+      tokens += end / width;
+      const secondsLeft = (((performance.now() - began) / 1000) * (total - tokens)) / tokens;
+      watching.report({ kind: "features", name: shelf.name, tokens, total, secondsLeft });
+    }
+  }
+}
+
+async function write(path: string, rows: Float32Array): Promise<void> {
+  // Features give much of their text away.
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await writeAtomically(path, [bytesOf(rows)]);
+}
+
+function pathOf({ folder, paths }: Shelf, words: Words): string {
+  let path = paths.get(words);
+  if (path === undefined) {
+    const hash = sha256(words);
+    path = join(folder, hash.slice(0, 2), hash.slice(2, 40));
+    paths.set(words, path);
+  }
+  return path;
+}

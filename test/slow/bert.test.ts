@@ -1,0 +1,53 @@
+// The five families against Python's `transformers`, with their published weights. The first run downloads 2.3 GB.
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { beforeAll, describe, expect, test } from "vitest";
+import { Graph } from "../../src/engine/graph.ts";
+import { openBackend } from "../../src/engine/open-backend.ts";
+import { openEncoder } from "../embeddings/bert.ts";
+import { rowsOf } from "../engine/backends.ts";
+
+const ENCODERS = [
+  "google-bert/bert-base-cased",
+  "distilbert/distilbert-base-uncased",
+  "FacebookAI/roberta-base",
+  "FacebookAI/xlm-roberta-base",
+  "sentence-transformers/all-MiniLM-L6-v2",
+];
+const TEXTS = [
+  "Zoë Ångström met José at the Café de l'Œuvre in Plzeň , ½ a mile from İzmir .".split(" "),
+  ["中国银行", "in", "東京", "and", "서울", "said", "👍🏽", "👨‍👩‍👧", "to", "Cafe\u0301", "ｆｕｌｌ", "IL-2", "don't"],
+];
+
+let expected: Record<string, { ids: number[]; last: number[][]; rows: number[][] }[]>;
+beforeAll(() => {
+  const script = fileURLToPath(new URL("hidden_states.py", import.meta.url));
+  const options = { input: JSON.stringify(TEXTS), encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" } as const;
+  expected = JSON.parse(execFileSync(process.env.LAMINER_TEST_PYTHON ?? "python3", [script, ...ENCODERS], options));
+}, 600_000);
+
+const largestGap = (a, b) =>
+  Math.max(...b.map((row, i) => Math.max(...row.map((value, j) => Math.abs(value - a[i][j])))));
+
+describe.each(ENCODERS)("%s", (name) => {
+  test.each(["native", "wasm"])("matches transformers on %s", async (backend) => {
+    const { bert, arena } = await openEncoder(name, await openBackend({ backend }));
+    const { opening, closing } = bert.subwords;
+    const ids = TEXTS.map((words) => [opening, ...words.flatMap((word) => bert.subwords.of(word)), closing]);
+    expect(ids).toEqual(expected[name].map((text) => text.ids));
+    const last = rowsOf(bert.hiddenStates(new Graph(arena), ids).at(-1).value);
+    expect(
+      largestGap(
+        last,
+        expected[name].flatMap((text) => text.last),
+      ),
+    ).toBeLessThan(1e-3);
+    const rows = rowsOf(bert.read(new Graph(arena), TEXTS).value);
+    expect(
+      largestGap(
+        rows,
+        expected[name].flatMap((text) => text.rows),
+      ),
+    ).toBeLessThan(1e-3);
+  });
+});
