@@ -2,13 +2,14 @@ import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { LaminerError, UsageError } from "../errors.ts";
 import { Backend } from "./backend.ts";
+import { cpuQuota } from "./cpu-quota.ts";
 import { loadAddon, nativeHost } from "./native-host.ts";
 import { wasmHost } from "./wasm-host.ts";
 
 export interface BackendOptions {
   /** Default: `LAMINER_BACKEND`, or else the native addon where it loads. */
   backend?: "native" | "wasm";
-  /** Default: the number of cores, up to 8. WebAssembly always runs on one. */
+  /** Default: the cores or the CPU quota, up to 8. WebAssembly always runs on one. */
   threads?: number;
 }
 
@@ -20,7 +21,7 @@ const MAX_DEFAULT_THREADS = 8;
 let wasmModule: Promise<WebAssembly.Module> | undefined;
 
 export async function openBackend(options: BackendOptions = {}): Promise<Backend> {
-  const { threads = Math.min(availableParallelism(), MAX_DEFAULT_THREADS) } = options;
+  const { threads = Math.min(availableParallelism(), cpuQuota(), MAX_DEFAULT_THREADS) } = options;
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
     throw new UsageError(`The number of threads must be a whole number from 1 to ${MAX_THREADS}, not ${threads}.`);
   }
