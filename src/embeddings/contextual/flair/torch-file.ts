@@ -54,10 +54,11 @@ interface Contents {
 }
 
 async function readZip(bytes: Buffer): Promise<Contents> {
-  const { unzipSync } = await import("fflate");
-  // Members lie in a folder that is named after the file as it was first saved.
+  const { default: AdmZip } = await import("adm-zip");
+  const entries = new AdmZip(bytes).getEntries();
+  // Members lie in a folder that is named after the file as it was first saved. Reading one checks its CRC.
   const member = (path: string): Uint8Array | undefined =>
-    Object.values(unzipSync(bytes, { filter: ({ name }) => name.endsWith(`/${path}`) })).at(0);
+    entries.find(({ entryName }) => entryName.endsWith(`/${path}`))?.getData();
   const pickle = member("data.pkl");
   return { root: pickle && unpickle(new BufferReader(pickle)), storage: (key) => member(`data/${key}`) };
 }
