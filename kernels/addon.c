@@ -2,6 +2,7 @@
 #define NAPI_VERSION 8
 #include "pool.h"
 #include <node_api.h>
+#include <sys/mman.h>
 
 typedef struct {
   const char *name;
@@ -16,7 +17,9 @@ static int supported_sets(InstructionSet *sets) {
 #if defined(__x86_64__)
   int avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
   int avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
+#if !defined(WITHOUT_VNNI)
   if (avx512 && __builtin_cpu_supports("avx512vnni")) sets[count++] = (InstructionSet){"vnni", vnni_kernels};
+#endif
   if (avx512) sets[count++] = (InstructionSet){"avx512", avx512_kernels};
   if (avx2) sets[count++] = (InstructionSet){"avx2", avx2_kernels};
 #endif
@@ -59,6 +62,21 @@ static napi_value address_of(napi_env env, napi_callback_info info) {
   return address;
 }
 
+// Only advice, so a refusal changes nothing.
+static napi_value advise_huge(napi_env env, napi_callback_info info) {
+  size_t count = 1, length;
+  napi_value array;
+  void *data;
+  if (napi_get_cb_info(env, info, &count, &array, NULL, NULL) ||
+      napi_get_typedarray_info(env, array, NULL, &length, &data, NULL, NULL))
+    return NULL;
+#if defined(MADV_HUGEPAGE)
+  uintptr_t page = 2 << 20, from = ((uintptr_t)data + page - 1) / page * page, to = ((uintptr_t)data + length) / page * page;
+  if (from < to) madvise((void *)from, to - from, MADV_HUGEPAGE);
+#endif
+  return NULL;
+}
+
 static void export_function(napi_env env, napi_value object, const char *name, napi_callback callback, void *data) {
   napi_value function;
   napi_create_function(env, name, NAPI_AUTO_LENGTH, callback, data, &function);
@@ -85,5 +103,6 @@ NAPI_MODULE_INIT() {
     export_function(env, runners, sets[i].name, run, (void *)sets[i].kernels);
   napi_set_named_property(env, exports, "runners", runners);
   export_function(env, exports, "addressOf", address_of, NULL);
+  export_function(env, exports, "adviseHuge", advise_huge, NULL);
   return exports;
 }

@@ -1,4 +1,4 @@
-// LSTM and GRU over packed sequences, in one or both directions. Needs matmul.c.
+// LSTM and GRU over packed sequences, in one or both directions. Needs matmul.c and integers.c.
 //
 // The caller has projected the inputs, so only h·W is left for each step. With H units, a direction's columns are
 //   inputs  LSTM: input, forget, candidate, output (4H)      GRU: reset, update, candidate (3H)
@@ -84,8 +84,8 @@ static void lstm_cell(const LstmCellArguments *args, Part part) {
 typedef struct {
   Matrix outputs, inputs, saved;
   Matrix sequences; // (first row, length), longest first
-  Matrix weights[2];
-  Matrix state; // (directions · sequences, 6H): h, c, and the gates' h·W
+  Quantized weights[2]; // at 32 bits, `levels` are packed floats
+  Matrix state; // a row for each direction of each sequence: h, c, the gates' h·W (4H), and h rounded
   double cell;
 } RecurArguments;
 
@@ -102,7 +102,7 @@ INLINE int row_at(const Lane *lane, int sequence, int step) {
 }
 
 static void for_each_lane(const RecurArguments *args, Part part, void run(const RecurArguments *, const Lane *)) {
-  int directions = args->weights[1].rows ? 2 : 1, count = args->sequences.rows;
+  int directions = args->weights[1].levels.rows ? 2 : 1, count = args->sequences.rows;
   int groups = least(count, (part.count + directions - 1) / directions), units = args->outputs.cols / directions;
   for (int task = part.index; task < directions * groups; task += part.count) {
     int direction = task % directions, group = task / directions, size = (count - group + groups - 1) / groups;
@@ -116,13 +116,23 @@ static void for_each_lane(const RecurArguments *args, Part part, void run(const 
   }
 }
 
+// The gates' h·W.
+static void recall(Matrix state, Quantized weights, int H, int gate_cols) {
+  Matrix h = block_of(state, 0, 0, state.rows, H), gates = block_of(state, 0, 2 * H, state.rows, gate_cols);
+  Matrix rounded = block_of(state, 0, 6 * H, state.rows, state.cols - 6 * H);
+  if (weights.bits == 32) {
+    multiply_packed(gates, h, weights.levels.floats, 0);
+    return;
+  }
+  round_rows(&(RoundRowsArguments){rounded, h, weights.bits}, (Part){0, 1});
+  matmul_integers(&(IntegerProduct){.c = gates, .a = rounded, .b = weights}, (Part){0, 1});
+}
+
 static void run_forward(const RecurArguments *args, const Lane *lane) {
   int H = lane->units, direction = lane->direction, active = lane->sequences.rows;
   for (int step = 0; step < length_of(lane, 0); step++) {
     while (length_of(lane, active - 1) <= step) active--;
-    if (step > 0)
-      multiply_packed(block_of(lane->state, 0, 2 * H, active, lane->gate_cols), block_of(lane->state, 0, 0, active, H),
-                      args->weights[direction].floats, 0);
+    if (step > 0) recall(block_of(lane->state, 0, 0, active, lane->state.cols), args->weights[direction], H, lane->gate_cols);
     for (int i = 0; i < active; i++) {
       int row = row_at(lane, i, step);
       float *h = row_of(lane->state, i);
@@ -151,7 +161,7 @@ static void run_backward(const RecurArguments *args, const Lane *lane) {
     }
     if (step > 0)
       multiply_packed(block_of(lane->state, 0, 0, active, H), block_of(lane->state, 0, 2 * H, active, lane->gate_cols),
-                      args->weights[direction].floats, 1);
+                      args->weights[direction].levels.floats, 1);
   }
 }
 

@@ -24,17 +24,19 @@ static void gather(const GatherArguments *args, Part part) {
 
 typedef struct {
   Matrix table, rows, indices;
+  double accumulate;
 } ScatterArguments;
 
-// table[indices[i]] += rows[i]. Indices repeat, so parts take columns.
-static void scatter_add(const ScatterArguments *args, Part part) {
+// table[indices[i]] = rows[i], or +=. Indices repeat, so parts take columns.
+static void scatter(const ScatterArguments *args, Part part) {
   Range cols = share(part, args->rows.cols, 16);
   for (int row = 0; row < args->rows.rows; row++) {
     int index = args->indices.ints[row];
     if (index < 0) continue;
     float *to = row_of(args->table, index) + cols.from;
     const float *from = row_of(args->rows, row) + cols.from;
-    FOR_LANES(i, n, cols.to - cols.from) add_to(to + i, n, load(from + i, n));
+    if (args->accumulate) FOR_LANES(i, n, cols.to - cols.from) add_to(to + i, n, load(from + i, n));
+    else copy(to, from, cols.to - cols.from);
   }
 }
 

@@ -10,6 +10,10 @@
 #define LANES 4
 #endif
 
+#if defined(__SSE2__)
+#include <immintrin.h>
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #if defined(__clang__)
 #define UNROLLED _Pragma("clang loop unroll(full)")
@@ -51,7 +55,17 @@ INLINE Range share(Part part, int total, int unit) {
 
 INLINE Vec splat(float x) { return x - (Vec){0}; }
 INLINE Vec choose(Mask mask, Vec yes, Vec no) { return (Vec)((mask & (Mask)yes) | (~mask & (Mask)no)); }
-INLINE Vec larger(Vec a, Vec b) { return choose(a > b, a, b); }
+
+// b if either is NaN.
+INLINE Vec larger(Vec a, Vec b) {
+#if defined(__AVX512F__)
+  return (Vec)_mm512_max_ps((__m512)a, (__m512)b);
+#elif defined(__AVX2__)
+  return (Vec)_mm256_max_ps((__m256)a, (__m256)b);
+#else
+  return choose(a > b, a, b);
+#endif
+}
 
 INLINE Mask lane_numbers(void) {
   Mask lanes;
@@ -63,13 +77,17 @@ INLINE Mask lane_numbers(void) {
 #define FOR_LANES(at, n, total) for (int at = 0, n; (n = (total) - at) > 0; at += LANES)
 
 #if defined(__AVX512F__)
-#include <immintrin.h>
 INLINE Vec load_some(const float *from, int n) { return (Vec)_mm512_maskz_loadu_ps((1 << n) - 1, from); }
 INLINE void store_some(float *to, int n, Vec x) { _mm512_mask_storeu_ps(to, (1 << n) - 1, (__m512)x); }
 #elif defined(__AVX2__)
-#include <immintrin.h>
 INLINE Vec load_some(const float *from, int n) { return (Vec)_mm256_maskload_ps(from, (__m256i)(lane_numbers() < n)); }
-INLINE void store_some(float *to, int n, Vec x) { _mm256_maskstore_ps(to, (__m256i)(lane_numbers() < n), (__m256)x); }
+// In pieces, since a masked store is very slow on AMD.
+INLINE void store_some(float *to, int n, Vec x) {
+  __m128 rest = _mm256_castps256_ps128((__m256)x);
+  if (n & 4) _mm_storeu_ps(to, rest), rest = _mm256_extractf128_ps((__m256)x, 1), to += 4;
+  if (n & 2) _mm_storel_pi((__m64 *)to, rest), rest = _mm_movehl_ps(rest, rest), to += 2;
+  if (n & 1) _mm_store_ss(to, rest);
+}
 #else
 INLINE Vec load_some(const float *from, int n) { return (Vec){from[0], n > 1 ? from[1] : 0, n > 2 ? from[2] : 0, 0}; }
 INLINE void store_some(float *to, int n, Vec x) {

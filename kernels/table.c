@@ -1,8 +1,8 @@
 // All kernels as one unit, compiled once for each instruction set with TABLE as that build's name.
 #include "matmul.c"
 #include "adam.c"
-#include "bytes.c"
 #include "crf.c"
+#include "integers.c"
 #include "ranges.c"
 #include "recurrent.c"
 #include "rows.c"

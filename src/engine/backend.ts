@@ -5,7 +5,7 @@ const KERNEL_NAMES = [
   "matmul",
   "pack",
   "gather",
-  "scatter_add",
+  "scatter",
   "column_sums",
   "dropout",
   "exponential",
@@ -26,9 +26,9 @@ const KERNEL_NAMES = [
   "layer_norm_backward",
   "gelu",
   "self_attention",
-  "quantize_columns",
-  "quantize_rows",
-  "matmul_bytes",
+  "quantize",
+  "round_rows",
+  "matmul_integers",
 ] as const;
 
 type KernelName = (typeof KERNEL_NAMES)[number];
@@ -40,6 +40,8 @@ export interface Host {
   /** Such as "native (avx2)". */
   readonly description: string;
   readonly threads: number;
+  /** The quickest precision that leaves a model's results as they are. */
+  readonly quickBits: 16 | 32;
   /** Zeroed, and aligned to a cache line. */
   allocate(length: number): Region;
   call(kernel: number, argumentsAddress: number, parts: number): void;
@@ -62,6 +64,10 @@ export class Backend {
 
   get description(): string {
     return this.host.description;
+  }
+
+  get quickBits(): 16 | 32 {
+    return this.host.quickBits;
   }
 
   /** A tensor of zeros in a region of its own. */

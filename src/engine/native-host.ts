@@ -6,9 +6,13 @@ export interface Addon {
   /** One for each instruction set that this processor has, best first. */
   readonly runners: Readonly<Record<string, Host["call"]>>;
   addressOf(array: Uint8Array): number;
+  /** Asks for huge pages, where the system has them. */
+  adviseHuge(array: Uint8Array): void;
 }
 
 const CACHE_LINE = 64;
+/** Bytes from which huge pages save more, in faults and address look-ups, than they waste. */
+const HUGE_PAGE_WORTH = 4 << 20;
 /** Kernels count elements in 32-bit integers. */
 const MAX_LENGTH = 2 ** 31 - 1;
 
@@ -30,9 +34,12 @@ export function nativeHost(addon: Addon, threads: number, instructionSet?: strin
   return {
     description: `native (${chosen})`,
     threads,
+    // Only x86 multiplies and adds pairs of 16-bit numbers in one instruction.
+    quickBits: process.arch === "x64" ? 16 : 32,
     call: addon.runners[chosen],
     allocate(length) {
       const bytes = allocateBytes(length);
+      if (bytes.length >= HUGE_PAGE_WORTH) addon.adviseHuge(bytes);
       const start = addon.addressOf(bytes);
       const byteOffset = (CACHE_LINE - (start % CACHE_LINE)) % CACHE_LINE;
       return { address: start + byteOffset, length, memory: bytes, byteOffset };

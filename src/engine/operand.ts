@@ -1,15 +1,15 @@
-// Weights in the form in which products read them, at either precision.
+// Weights in the form in which products read them, at each precision.
 import type { Arena } from "./arena.ts";
 import type { Backend } from "./backend.ts";
-import { matmulBytes, Quantized, quantize } from "./kernels/bytes.ts";
+import { matmulIntegers, Quantized, quantize } from "./kernels/integers.ts";
 import { matmul, Packed, pack } from "./kernels/matmul.ts";
 import type { Tensor } from "./tensor.ts";
 
-export type Bits = 8 | 32;
+export type Bits = 8 | 16 | 32;
 export type Operand = Packed | Quantized;
 
 export function newOperand(backend: Backend, rows: number, cols: number, bits: Bits): Operand {
-  return bits === 8 ? new Quantized(backend, rows, cols) : new Packed(backend, rows, cols);
+  return bits === 32 ? new Packed(backend, rows, cols) : new Quantized(backend, rows, cols, bits);
 }
 
 export function fillOperand(backend: Backend, operand: Operand, weights: Tensor, transposed = false): void {
@@ -25,6 +25,6 @@ export function multiply(
   b: Operand | Tensor,
   options: { bias?: Tensor; accumulate?: boolean } = {},
 ): void {
-  if (b instanceof Quantized) matmulBytes(arena, c, a, b, options);
+  if (b instanceof Quantized) matmulIntegers(arena, c, a, b, options);
   else matmul(arena.backend, c, a, b, options);
 }

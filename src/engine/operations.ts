@@ -89,7 +89,7 @@ export function recur(
   const savedCols = recurrent.SAVED_WIDTH * units;
   const y = arena.tensor(sequences.rows, weights.length * units);
   const saved = graph.random && arena.tensor(sequences.rows, weights.length * savedCols);
-  const packed = weights.map((weight) => weight.packed());
+  const packed = weights.map((weight) => (graph.random ? weight.packed() : weight.operand()));
   recurrent.recur(arena, { cell, sequences, weights: packed, inputs: inputs.value, outputs: y, saved });
   if (!saved) return { value: y };
   return graph.result(y, (dy) => {

@@ -22,8 +22,9 @@ export class Parameter {
   isPretrained = false;
   /** The precision of its products when predicting. */
   bits: Bits = 32;
+  /** Counts the changes of `value`. */
+  version = 0;
   private gradientTensor: Tensor | undefined;
-  private version = 0;
   private readonly operands = new Map<string, { operand: Operand; version: number }>();
 
   constructor(
@@ -61,7 +62,7 @@ export class Parameter {
   }
 
   /** Some rows as a right operand for predicting. */
-  operand(firstRow: number, rows: number): Operand {
+  operand(firstRow = 0, rows = this.value.rows): Operand {
     const make = (): Operand => newOperand(this.backend, rows, this.value.cols, this.bits);
     return this.prepared(`${firstRow} ${rows} ${this.bits}`, make, this.value.sliceRows(firstRow, rows), false);
   }

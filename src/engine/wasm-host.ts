@@ -11,6 +11,7 @@ export async function wasmHost(module: WebAssembly.Module): Promise<Host> {
   return {
     description: "wasm",
     threads: 1,
+    quickBits: 16,
     call: exports.run as Host["call"],
     allocate(length) {
       const address = top;

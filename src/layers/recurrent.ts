@@ -25,6 +25,8 @@ export function rememberAtFirst(cell: Cell, units: number): Initializer {
 export class Recurrent {
   /** Columns of the output. */
   readonly size: number;
+  /** Columns of `project`'s result. */
+  readonly projectedSize: number;
   private readonly recurrentWeights: readonly Parameter[];
   private readonly inputWeight: Parameter;
   private readonly bias: Parameter;
@@ -38,6 +40,7 @@ export class Recurrent {
     const gateCols = GATE_COUNT[cell] * units;
     const initialize = glorot(inputs + units, gateCols);
     this.size = directions * units;
+    this.projectedSize = directions * gateCols;
     this.inputWeight = source.parameter(`${name}.input`, inputs, directions * gateCols, initialize);
     this.recurrentWeights = ["forward", "backward"]
       .slice(0, directions)

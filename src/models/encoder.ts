@@ -10,6 +10,7 @@ import type { Materials } from "../store/materials.ts";
 import type { Sentence } from "../text/document.ts";
 import type { Architecture } from "./architecture.ts";
 import { defaultHidden, defaultRecipe } from "./default-recipe.ts";
+import { ProjectionCache } from "./projection-cache.ts";
 
 export const encoderSettings = featureSettings.extend({
   affixSize: optionalSizeSetting,
@@ -61,6 +62,7 @@ export class Encoder {
   readonly size: number;
   private readonly features: Feature;
   private readonly lstm: Recurrent;
+  private readonly cache: ProjectionCache | undefined;
 
   constructor(
     materials: Materials,
@@ -71,11 +73,15 @@ export class Encoder {
     const shape = { cell: "lstm", inputs: this.features.size, units: settings.hidden, directions: 2 } as const;
     this.lstm = new Recurrent(materials, "encoder", shape);
     this.size = this.lstm.size;
+    if (contextual.models.length === 0) this.cache = new ProjectionCache(materials, this.features, this.lstm, settings);
   }
 
   encode(graph: Graph, batch: readonly Sentence[]): Encoding {
     const rate = this.settings.dropout;
     const sequences = graph.sequences(batch.map((sentence) => sentence.words.length));
+    if (this.cache && !graph.random) {
+      return { states: this.lstm.run(graph, this.cache.project(graph, batch), sequences), sequences };
+    }
     const inputs = this.features.embed(graph, batch).map((block) => dropout(graph, block, rate));
     return { states: dropout(graph, this.lstm.apply(graph, inputs, sequences), rate), sequences };
   }

@@ -42,11 +42,19 @@ export class Materials implements ParameterSource {
     const stored = this.table(name);
     if (stored ? stored.rows !== rows || stored.cols !== cols : !this.workshop) throw new MissingMaterial(name);
     const parameter = new Parameter(this.backend, rows, cols);
+    parameter.bits = this.backend.quickBits;
     if (stored) parameter.assign(stored.values);
     else if (this.workshop) initialize?.(parameter.value.floats, new Random(this.workshop.seed, name));
     this.stock.tensors.delete(name);
     this.parameters.set(name, parameter);
     return parameter;
+  }
+
+  /** Changes whenever any parameter does. */
+  get version(): number {
+    let sum = 0;
+    for (const { version } of this.parameters.values()) sum += version;
+    return sum;
   }
 
   tensor(name: string): StoredTensor | undefined {

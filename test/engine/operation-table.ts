@@ -5,8 +5,11 @@ import type { Graph, Variable } from "../../src/engine/graph.ts";
 import { LabelGraph } from "../../src/engine/kernels/crf.ts";
 import { RANGE_BLOCKS, Ranges } from "../../src/engine/kernels/ranges.ts";
 import * as losses from "../../src/engine/losses.ts";
+import { mixLayers, pool } from "../../src/engine/mixing.ts";
 import * as operations from "../../src/engine/operations.ts";
 import type { Parameter } from "../../src/engine/parameter.ts";
+import * as transformer from "../../src/engine/transformer.ts";
+import { transient } from "../../src/engine/transient.ts";
 import { Crf } from "../../src/layers/crf.ts";
 import * as oracle from "./oracle.ts";
 import { type Rows, range, sum } from "./oracle.ts";
@@ -150,6 +153,74 @@ function ranges(size: number, maxLength: number, lengths: number[]): Operation {
   };
 }
 
+function layerNorm(rows: number, cols: number): Operation {
+  return {
+    name: `layer norm ${rows} × ${cols}`,
+    shapes: [
+      [rows, cols],
+      [rows, cols],
+      [1, cols],
+      [1, cols],
+    ],
+    run: (graph, [x, residual, gain, bias], use) =>
+      transformer.layerNorm(graph, [use(x), use(residual)], { gain: use(gain), bias: use(bias), epsilon: 0.01 }),
+    oracle: ([x, residual, [gain], [bias]]) => oracle.layerNorm(oracle.add(x, residual), gain, bias, 0.01),
+  };
+}
+
+/** After a product, which spreads the values over about ±5, and with scratch taken back in between. */
+function gelu(rows: number, cols: number): Operation {
+  return {
+    name: `transient gelu ${rows} × ${cols}`,
+    shapes: [
+      [rows, 300],
+      [300, cols],
+    ],
+    run: (graph, [x, weight], use) =>
+      transient(graph, rows, cols, (own) => transformer.gelu(own, operations.linear(own, [use(x)], weight))),
+    oracle: ([x, weight]) => oracle.product(x, weight).map((row) => row.map(oracle.gelu)),
+  };
+}
+
+function selfAttention(heads: number, size: number, lengths: number[]): Operation {
+  return {
+    name: `self-attention of ${heads} × ${size}, ${sum(lengths)} rows`,
+    shapes: [[sum(lengths), 3 * heads * size]],
+    run: (graph, [qkv], use) =>
+      transformer.selfAttention(graph, use(qkv), graph.sequences(lengths), { heads, dropout: 0 }),
+    oracle: ([qkv]) => oracle.split(qkv, lengths).flatMap((rows) => oracle.selfAttention(rows, heads)),
+    flops: 4 * heads * size * sum(lengths.map((length) => length * length)),
+  };
+}
+
+function pooling(rows: number, count: number, cols: number): Operation {
+  const [owners, weights] = [picksOf(rows, count), range(count).map((owner) => 1 / (1 + owner))];
+  const shares = weights.map((weight, owner) => owners.map((each) => (each === owner ? weight : 0)));
+  return {
+    name: `pooling of two ${rows} × ${cols}`,
+    shapes: range(2).map(() => [rows, cols]),
+    run: (graph, xs, use) => pool(graph, xs.map(use), owners, weights),
+    oracle: ([a, b]) => oracle.product(shares, oracle.add(a, b)),
+  };
+}
+
+function mix(rows: number, size: number): Operation {
+  const frozen = range(rows).map((row) => range(3 * size).map((col) => Math.sin(row + 7 * col)));
+  return {
+    name: `mix of 3 layers of ${rows} × ${size}`,
+    shapes: [[1, 3]],
+    run(graph, [s], use) {
+      const x = graph.arena.tensor(rows, 3 * size);
+      x.floats.set(frozen.flat());
+      return mixLayers(graph, x, use(s), 3.35);
+    },
+    oracle: ([[s]]) =>
+      frozen.map((row) =>
+        oracle.product([oracle.softmax(s)], oracle.split(row, [size, size, size]))[0].map((y) => 3.35 * y),
+      ),
+  };
+}
+
 /** The edge label, O, each type's B and U, and then each type's I and L. */
 export function bilouJunctions(types: number): oracle.Junctions {
   const kinds = range(types).map((type) => type + 1);
@@ -200,6 +271,13 @@ export const CHECKED: Operation[] = [
   attention(37, [4, 1, 9]),
   ranges(5, 1, [3]),
   ranges(70, 12, [30, 1, 9]),
+  layerNorm(3, 5),
+  layerNorm(200, 131),
+  gelu(9, 37),
+  selfAttention(1, 3, [1, 4]),
+  selfAttention(3, 20, [5, 101, 17]),
+  pooling(30, 7, 21),
+  mix(5, 19),
   crf(1, [1, 5, 2]),
   crf(4, [3, 1, 2]),
 ];
@@ -225,4 +303,6 @@ export const TIMED: Operation[] = [
   crf(50, sentences(8)),
   ranges(128, 100, sentences(8)),
   attention(600, sentences(32)),
+  layerNorm(512, 768),
+  selfAttention(12, 64, [256, 256]),
 ];

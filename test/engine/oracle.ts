@@ -93,6 +93,36 @@ export function rangeFeatures(x: Rows, byLength: Rows): Rows {
   );
 }
 
+export function layerNorm(x: Rows, gain: number[], bias: number[], epsilon: number): Rows {
+  return x.map((row) => {
+    const mean = sum(row) / row.length;
+    const deviation = Math.sqrt(sum(row.map((value) => (value - mean) ** 2)) / row.length + epsilon);
+    return row.map((value, col) => ((value - mean) / deviation) * gain[col] + bias[col]);
+  });
+}
+
+/** x·Φ(x), with Φ(x) = ½ + φ(x) · (x + x³/3 + x⁵/15 + …). */
+export function gelu(x: number) {
+  let [series, term] = [0, x];
+  for (let n = 3; n < 200; n += 2) [series, term] = [series + term, (term * x * x) / n];
+  return x * (0.5 + (series * Math.exp((-x * x) / 2)) / Math.sqrt(2 * Math.PI));
+}
+
+export function softmax(scores: number[]) {
+  const total = logSumExp(scores);
+  return scores.map((score) => Math.exp(score - total));
+}
+
+export function selfAttention(qkv: Rows, heads: number): Rows {
+  const size = qkv[0].length / 3 / heads;
+  const byHead = range(heads).map((head) => {
+    const [Q, K, V] = range(3).map((role) => qkv.map((row) => row.slice((role * heads + head) * size).slice(0, size)));
+    const weights = product(Q, transpose(K)).map((row) => softmax(row.map((score) => score / Math.sqrt(size))));
+    return product(weights, V);
+  });
+  return qkv.map((_, row) => byHead.flatMap((head) => head[row]));
+}
+
 export type Junctions = { from: number; to: number }[];
 
 /** Every allowed label sequence with its score, by brute force. Transitions are listed pair by pair, in order. */

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
+import { breathe } from "../../src/engine/breathe.ts";
 import { Graph } from "../../src/engine/graph.ts";
 import { openBackend } from "../../src/engine/open-backend.ts";
 import { openEncoder } from "../embeddings/bert.ts";
@@ -35,6 +36,7 @@ describe.each(ENCODERS)("%s", (name) => {
     const { opening, closing } = bert.subwords;
     const ids = TEXTS.map((words) => [opening, ...words.flatMap((word) => bert.subwords.of(word)), closing]);
     expect(ids).toEqual(expected[name].map((text) => text.ids));
+    await breathe();
     const last = rowsOf(bert.hiddenStates(new Graph(arena), ids).at(-1).value);
     expect(
       largestGap(

@@ -2,6 +2,7 @@ import type { Arena } from "../arena.ts";
 import type { Backend } from "../backend.ts";
 import type { Sequences } from "../indices.ts";
 import { check, type Tensor } from "../tensor.ts";
+import { Quantized, roundedWidth } from "./integers.ts";
 import type { Packed } from "./matmul.ts";
 
 export type Cell = "lstm" | "gru";
@@ -13,7 +14,7 @@ export interface Recurrence {
   cell: Cell;
   sequences: Sequences;
   /** One for each direction: (units, gates · units). Transposed in the backward pass. */
-  weights: readonly Packed[];
+  weights: readonly (Packed | Quantized)[];
   /** (rows, directions · gates · units), already projected. */
   inputs: Tensor;
   /** (rows, directions · units) */
@@ -27,7 +28,7 @@ export function recur(arena: Arena, recurrence: Recurrence): void {
 }
 
 /** `inputs` and `outputs` are their gradients here. Leaves the gradient of h·W in place of the saved gates. */
-export function recurBackward(arena: Arena, recurrence: Required<Recurrence>): void {
+export function recurBackward(arena: Arena, recurrence: Required<Recurrence> & { weights: readonly Packed[] }): void {
   run(arena, "recur_backward", recurrence);
 }
 
@@ -50,17 +51,11 @@ function run(arena: Arena, kernel: "recur" | "recur_backward", recurrence: Recur
     saved ? saved.hasShape(sequences.rows, SAVED_WIDTH * outputs.cols) : kernel === "recur",
     "a recurrence's record",
   );
-  const state = arena.tensor(directions * sequences.count, 6 * units);
-  const args = [
-    outputs,
-    inputs,
-    saved,
-    sequences.tensor,
-    weights[0].storage,
-    weights[1]?.storage,
-    state,
-    cell === "gru",
-  ];
+  const state = arena.tensor(directions * sequences.count, 6 * units + 16 * Math.ceil(roundedWidth(units, 16) / 16));
+  const fields = [weights[0], weights[1]].flatMap((each) =>
+    each instanceof Quantized ? each.fields : [each?.storage, undefined, 32],
+  );
+  const args = [outputs, inputs, saved, sequences.tensor, ...fields, state, cell === "gru"];
   arena.backend.run(kernel, args, inputs.rows * inputs.cols * (3 + units / 16));
 }
 

@@ -16,10 +16,15 @@ export function gather(backend: Backend, out: Tensor, table: Tensor, indices: In
   backend.run("gather", [out, table, indices.tensor, accumulate], sizeOf(out) / 2);
 }
 
-/** table[indices[i]] += rows[i]; a negative index is passed over. */
+/** table[indices[i]] = rows[i]; a negative index is passed over. */
+export function scatterRows(backend: Backend, table: Tensor, rows: Tensor, indices: Indices, accumulate = false): void {
+  check(rows.hasShape(indices.length, table.cols) && indices.highest < table.rows, "scatter");
+  backend.run("scatter", [table, rows, indices.tensor, accumulate], sizeOf(rows) / 2);
+}
+
+/** table[indices[i]] += rows[i] */
 export function scatterAdd(backend: Backend, table: Tensor, rows: Tensor, indices: Indices): void {
-  check(rows.hasShape(indices.length, table.cols) && indices.highest < table.rows, "scatterAdd");
-  backend.run("scatter_add", [table, rows, indices.tensor], sizeOf(rows) / 2);
+  scatterRows(backend, table, rows, indices, true);
 }
 
 /** out += Σᵢ x[i] */

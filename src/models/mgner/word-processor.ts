@@ -9,6 +9,7 @@ import { dropout } from "../../engine/operations.ts";
 import { Recurrent } from "../../layers/recurrent.ts";
 import type { Materials } from "../../store/materials.ts";
 import type { Sentence } from "../../text/document.ts";
+import { ProjectionCache } from "../projection-cache.ts";
 import type { MgnerSettings } from "./settings.ts";
 
 export function biLstm(materials: Materials, name: string, inputs: number, { hidden }: MgnerSettings): Recurrent {
@@ -39,6 +40,7 @@ export class WordProcessor {
   readonly size: number;
   private readonly features: Feature;
   private readonly lstm: Recurrent;
+  private readonly cache: ProjectionCache;
 
   constructor(
     materials: Materials,
@@ -51,11 +53,13 @@ export class WordProcessor {
     this.features = joinFeatures([...shared, characters]);
     this.lstm = biLstm(materials, `${name}.words`, this.features.size, settings);
     this.size = this.lstm.size;
+    this.cache = new ProjectionCache(materials, this.features, this.lstm, settings);
   }
 
   apply(graph: Graph, batch: readonly Sentence[]): { states: Variable; sequences: Sequences } {
     const rate = this.settings.dropout;
     const sequences = graph.sequences(batch.map(({ words }) => words.length));
+    if (!graph.random) return { states: this.lstm.run(graph, this.cache.project(graph, batch), sequences), sequences };
     const x = this.features.embed(graph, batch).map((block) => dropout(graph, block, rate));
     return { states: dropout(graph, this.lstm.apply(graph, x, sequences), rate), sequences };
   }

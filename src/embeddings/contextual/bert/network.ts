@@ -6,23 +6,16 @@ import { pool } from "../../../engine/mixing.ts";
 import { dropout, gather } from "../../../engine/operations.ts";
 import { transient } from "../../../engine/transient.ts";
 import { type Norm, type TransformerLayer, transform } from "../../../layers/transformer.ts";
-import { distinct } from "../../../store/vocabulary.ts";
 import { chunks } from "../../../text/chunks.ts";
 import type { LanguageModel, Parts, Words } from "../language-model.ts";
 import { type BertConfig, bertConfig, TOKENIZER_FILE } from "./config.ts";
 import { Subwords } from "./subwords.ts";
 import { frozenWeights, layerOf, tunedWeights } from "./weights.ts";
-import { coversOf } from "./windows.ts";
+import { type Window, windowsOver } from "./windows.ts";
 
 const POOLED_LAYERS = 4;
 /** Windows run together up to this many subwords. Fine-tuning bert-base keeps 1.3 MB for each. */
 const GROUP_SUBWORDS = 768;
-
-interface Window {
-  ids: number[];
-  /** For each subword, the word that takes its state, or −1. */
-  owners: number[];
-}
 
 /** These stay frozen, and outside the back end's memory. */
 interface Embeddings {
@@ -50,30 +43,30 @@ export class Bert implements LanguageModel {
   }
 
   read(graph: Graph, texts: readonly Words[]): Variable {
-    const { windows, counts } = this.split(texts);
+    const windows = texts.flatMap((words) => this.windowsOf(words));
     const groups = [...chunks(windows, ({ ids }) => ids.length, GROUP_SUBWORDS)];
-    const sums = groups.map((group) => {
-      const owners = group.flatMap((window) => window.owners);
-      const words = distinct(owners.filter((owner) => owner >= 0)).values;
-      const run = (own: Graph): Variable => {
-        const states = this.hiddenStates(
-          own,
-          group.map(({ ids }) => ids),
-        ).slice(-POOLED_LAYERS);
-        const weights = words.map((word) => 1 / (states.length * counts[word]));
-        return pool(
-          own,
-          states,
-          owners.map((owner) => (owner < 0 ? -1 : owner - words[0])),
-          weights,
-        );
-      };
-      const picks = counts.map((_, word) =>
-        word >= words[0] && word < words[0] + words.length ? word - words[0] : -1,
-      );
-      return [groups.length === 1 ? run(graph) : transient(graph, words.length, this.size, run), picks] as const;
+    if (groups.length === 1) return this.pooled(graph, windows);
+    const groupOf = groups.flatMap((group, index) => group.flatMap(({ counts }) => counts.map(() => index)));
+    const parts = groups.map((group, index) => {
+      let rows = 0;
+      const picks = groupOf.map((owner) => (owner === index ? rows++ : -1));
+      return [transient(graph, rows, this.size, (own) => this.pooled(own, group)), picks] as const;
     });
-    return gather(graph, ...sums);
+    return gather(graph, ...parts);
+  }
+
+  private pooled(graph: Graph, windows: readonly Window[]): Variable {
+    const states = this.hiddenStates(
+      graph,
+      windows.map(({ ids }) => ids),
+    ).slice(-POOLED_LAYERS);
+    const [owners, weights]: number[][] = [[], []];
+    for (const { ids, first, counts } of windows) {
+      const own = counts.flatMap((count, word) => Array<number>(count).fill(weights.length + word));
+      for (const at of ids.keys()) owners.push(own[at - first] ?? -1);
+      for (const count of counts) weights.push(1 / (states.length * count));
+    }
+    return pool(graph, states, owners, weights);
   }
 
   /** Each layer's output, as (subwords, size). */
@@ -103,26 +96,15 @@ export class Bert implements LanguageModel {
     return embeddings.norm(graph, { value: subwords }, { value: positions });
   }
 
-  /** `counts` is the number of subwords of each word. */
-  private split(texts: readonly Words[]): { windows: Window[]; counts: number[] } {
+  private windowsOf(words: Words): Window[] {
     const { opening, closing } = this.subwords;
     const capacity = this.embeddings.positions.length / this.size - 2;
-    const counts: number[] = [];
-    const windows = texts.flatMap((words) => {
-      const pieces = words.map((word) => this.subwords.of(word));
-      const ids = pieces.flat();
-      const owners = pieces.flatMap((piece, word) => piece.map(() => counts.length + word));
-      for (const piece of pieces) counts.push(piece.length);
-      return coversOf(ids.length, capacity).map(({ start, end, from, to }) => ({
-        ids: [opening, ...ids.slice(start, end), closing],
-        owners: [
-          -1,
-          ...owners.slice(start, end).map((word, i) => (start + i >= from && start + i < to ? word : -1)),
-          -1,
-        ],
-      }));
-    });
-    return { windows, counts };
+    const pieces = words.map((word) => this.subwords.of(word));
+    return windowsOver(pieces, capacity).map(({ ids, first, counts }) => ({
+      ids: [opening, ...ids, closing],
+      first: first + 1,
+      counts,
+    }));
   }
 }
 

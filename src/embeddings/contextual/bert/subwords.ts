@@ -55,7 +55,8 @@ export class Subwords {
     const ids =
       all.length > 0 ? all.slice(0, MAX_SUBWORDS).map((id) => (id < this.size ? id : this.unknown)) : [this.unknown];
     if (this.remembered.size >= MAX_REMEMBERED_WORDS) this.remembered.clear();
-    this.remembered.set(beginning, ids);
+    // A slice of a text would keep all of that text alive.
+    this.remembered.set(` ${beginning}`.slice(1), ids);
     return ids;
   }
 }

@@ -1,19 +1,24 @@
-/** Subwords `start` to `end` are read together, and those from `from` to `to` get their states here. */
-export interface Cover {
-  start: number;
-  end: number;
-  from: number;
-  to: number;
+/** Subwords that are read together. */
+export interface Window {
+  ids: number[];
+  /** It answers for the words that begin at `ids[first]`, and have these numbers of subwords in it. */
+  first: number;
+  counts: number[];
 }
 
-/** Covers `length` subwords with windows of `capacity`, so that each subword sees an eighth of one to either side. */
-export function coversOf(length: number, capacity: number): Cover[] {
+/** Covers words, given as their subwords, so that each begins an eighth of a window or more from any cut. */
+export function windowsOver(pieces: readonly (readonly number[])[], capacity: number): Window[] {
+  const ids = pieces.flat();
   const margin = Math.floor(capacity / 8);
-  const covers: Cover[] = [];
-  for (let from = 0; from < length; from = covers[covers.length - 1].to) {
-    const start = Math.max(0, Math.min(from - margin, length - capacity));
-    const end = Math.min(length, start + capacity);
-    covers.push({ start, end, from, to: end === length ? length : end - margin });
+  const windows: Window[] = [];
+  for (let [word, at] = [0, 0]; word < pieces.length; ) {
+    const start = Math.max(0, Math.min(at - margin, ids.length - capacity));
+    const end = Math.min(ids.length, start + capacity);
+    const window: Window = { ids: ids.slice(start, end), first: at - start, counts: [] };
+    for (const last = end === ids.length ? end : end - margin; at < last; at += pieces[word++].length) {
+      window.counts.push(Math.min(pieces[word].length, end - at));
+    }
+    windows.push(window);
   }
-  return covers;
+  return windows;
 }

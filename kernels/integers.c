@@ -1,0 +1,206 @@
+// Matrix products in whole numbers, for tagging. Needs matmul.c. Sums are exact, and the same on every instruction set.
+//
+//   bits  a row of the left operand     a column of the right one  steps of k in a lane
+//   8     lowest + step · (0 … 255)     scale · (−63 … 63)         4
+//   16    step · a vector of LENGTH     the same                   2
+//
+// In 8 bits, weights give up a bit so that two products fit the 16-bit sums of AVX2. In 16 bits, no sum can exceed
+// LENGTH² (Cauchy and Schwarz), and a product is right to about one part in 5,000.
+#include "simd.h"
+
+enum { LARGEST_BYTE_WEIGHT = 63, LENGTH = 32500 };
+enum { WEIGHT_BLOCK_BYTES = 1 << 17 }; // a block of weights stays in L2
+
+typedef int32_t Ints __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
+typedef int16_t Shorts __attribute__((vector_size(LANES * 4)));
+typedef uint16_t UnsignedShorts __attribute__((vector_size(LANES * 4)));
+typedef int16_t HalfShorts __attribute__((vector_size(LANES * 2), aligned(2), may_alias));
+typedef uint8_t QuarterBytes __attribute__((vector_size(LANES), aligned(1), may_alias));
+
+// Each lane gains the dot product of its two 16-bit numbers of a and of b.
+INLINE Mask add_short_dots(Mask sums, Mask a, Mask b) {
+#if defined(__AVX512VNNI__)
+  return (Mask)_mm512_dpwssd_epi32((__m512i)sums, (__m512i)a, (__m512i)b);
+#elif defined(__AVX512F__)
+  return sums + (Mask)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+#elif defined(__AVX2__)
+  return sums + (Mask)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+#elif defined(__SSE2__)
+  return sums + (Mask)_mm_madd_epi16((__m128i)a, (__m128i)b);
+#elif defined(__wasm_simd128__)
+  return sums + __builtin_wasm_dot_s_i32x4_i16x8((Shorts)a, (Shorts)b);
+#else
+  return sums + ((Mask)((Bits)a << 16) >> 16) * ((Mask)((Bits)b << 16) >> 16) + (a >> 16) * (b >> 16);
+#endif
+}
+
+// The same for four unsigned bytes of a and four signed bytes of b.
+INLINE Mask add_byte_dots(Mask sums, Mask a, Mask b) {
+#if defined(__AVX512VNNI__)
+  return (Mask)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)a, (__m512i)b);
+#elif defined(__AVX512F__)
+  return add_short_dots(sums, (Mask)_mm512_maddubs_epi16((__m512i)a, (__m512i)b), (Mask)_mm512_set1_epi16(1));
+#elif defined(__AVX2__)
+  return add_short_dots(sums, (Mask)_mm256_maddubs_epi16((__m256i)a, (__m256i)b), (Mask)_mm256_set1_epi16(1));
+#else
+  Shorts a_even = (Shorts)a & 0xff, a_odd = (Shorts)((UnsignedShorts)a >> 8);
+  Shorts b_even = (Shorts)((UnsignedShorts)b << 8) >> 8, b_odd = (Shorts)b >> 8;
+#if defined(__SSE2__) || defined(__wasm_simd128__)
+  return add_short_dots(add_short_dots(sums, (Mask)a_even, (Mask)b_even), (Mask)a_odd, (Mask)b_odd);
+#else
+  Mask pairs = (Mask)(a_even * b_even + a_odd * b_odd);
+  return sums + ((Mask)((Bits)pairs << 16) >> 16) + (pairs >> 16);
+#endif
+#endif
+}
+
+// To the nearest whole number, which the addition leaves in the low bits.
+INLINE Mask rounded(Vec x) { return (Mask)(x + 0x1.8p23f) - 0x4b400000; }
+
+// Stores a whole vector's worth, so rows have room to spare.
+INLINE void store_levels(int32_t *row, int at, Mask levels, const int bits) {
+#if LANES == 8
+  __m128i shorts = _mm_packs_epi32(_mm256_castsi256_si128((__m256i)levels), _mm256_extracti128_si256((__m256i)levels, 1));
+  if (bits == 16) _mm_storeu_si128((__m128i *)((int16_t *)row + at), shorts);
+  else _mm_storel_epi64((__m128i *)((uint8_t *)row + at), _mm_packus_epi16(shorts, shorts));
+#else
+  if (bits == 16) *(HalfShorts *)((int16_t *)row + at) = __builtin_convertvector(levels, HalfShorts);
+  else *(QuarterBytes *)((uint8_t *)row + at) = __builtin_convertvector(levels, QuarterBytes);
+#endif
+}
+
+typedef struct {
+  Matrix levels;  // panels of PANEL columns
+  Matrix columns; // two rows: each column's scale, and the sum of its levels
+  double bits;
+} Quantized;
+
+typedef struct {
+  Quantized to;
+  Matrix b;
+  double transposed;
+} QuantizeArguments;
+
+static void quantize(const QuantizeArguments *args, Part part) {
+  float block[DEPTH_BLOCK * PANEL] __attribute__((aligned(64)));
+  int transposed = args->transposed, depth = transposed ? args->b.cols : args->b.rows;
+  int bits = args->to.bits, steps = 32 / bits;
+  Range cols = share(part, transposed ? args->b.rows : args->b.cols, PANEL);
+  for (int col = cols.from; col < cols.to; col += PANEL) {
+    Ints *panel = (Ints *)(args->to.levels.ints + (size_t)col * args->to.levels.rows);
+    Vec largest[2] = {splat(1e-30f), splat(1e-30f)}, squares[2] = {splat(1e-30f), splat(1e-30f)}, inverses[2];
+    Mask sums[2] = {{0}, {0}};
+#define FOR_WEIGHTS(body) \
+  for (int from = 0; from < depth; from += DEPTH_BLOCK) { \
+    pack_block(block, args->b, transposed, from, col, least(DEPTH_BLOCK, depth - from), least(PANEL, cols.to - col)); \
+    for (int k = from; k < least(depth, from + DEPTH_BLOCK); k++) \
+      UNROLLED for (int half = 0; half < 2; half++) { \
+        Vec x = *(Vec *)(block + (k - from) * PANEL + half * LANES); \
+        body \
+      } \
+  }
+    FOR_WEIGHTS(largest[half] = larger(largest[half], larger(x, -x)); squares[half] += x * x;)
+    for (int half = 0; half < 2; half++)
+      inverses[half] = (bits == 8 ? LARGEST_BYTE_WEIGHT / largest[half] : LENGTH / square_root(squares[half])) + squares[half] * 0;
+    FOR_WEIGHTS(
+      Mask level = rounded(x * inverses[half]);
+      Ints *lanes = panel + (k >> steps / 2) * 2 + half;
+      int shift = (k & (steps - 1)) * bits;
+      sums[half] = (Mask)((Bits)sums[half] + (Bits)level);
+      *lanes = (shift ? *lanes : (Ints){0}) | (Ints)(((Bits)level & ((1u << bits) - 1)) << shift);
+    )
+    for (int half = 0; half < 2; half++) {
+      store(row_of(args->to.columns, 0) + col + half * LANES, LANES, 1 / inverses[half]);
+      store(row_of(args->to.columns, 1) + col + half * LANES, LANES, __builtin_convertvector(sums[half], Vec));
+    }
+  }
+}
+
+// A rounded row begins with these two floats. NaN stays NaN.
+enum { LOWEST, STEP, ROW_HEAD };
+
+INLINE void round_row(float *to, const float *x, int cols, const int bits) {
+  Vec highs = splat(0), lows = splat(0), squares = splat(0);
+  FOR_LANES(i, n, cols) {
+    Vec values = load(x + i, n);
+    squares += values * values;
+    if (bits == 8) highs = larger(highs, values), lows = larger(lows, -values);
+  }
+  float length = __builtin_sqrtf(sum_lanes(squares) + 1e-30f), lowest = bits == 8 ? -max_lanes(lows) : 0;
+  float step = bits == 8 ? (max_lanes(highs) - lowest + 1e-30f) / 255 + length * 0 : length / LENGTH, inverse = 1 / step;
+  FOR_LANES(i, n, cols) store_levels((int32_t *)to + ROW_HEAD, i, rounded((load(x + i, n) - lowest) * inverse), bits);
+  to[LOWEST] = lowest, to[STEP] = step;
+}
+
+typedef struct {
+  Matrix rounded, x;
+  double bits;
+} RoundRowsArguments;
+
+static void round_rows(const RoundRowsArguments *args, Part part) {
+  FOR_SHARED_ROWS(row, args->x.rows) {
+    if (args->bits == 8) round_row(row_of(args->rounded, row), row_of(args->x, row), args->x.cols, 8);
+    else round_row(row_of(args->rounded, row), row_of(args->x, row), args->x.cols, 16);
+  }
+}
+
+typedef struct {
+  Matrix c, a; // a's rows are rounded
+  Quantized b;
+  Matrix bias;
+  double accumulate;
+} IntegerProduct;
+
+// A product needs registers besides its sum.
+#if defined(__AVX512F__) || defined(__aarch64__)
+#define INTEGER_TILE_ROWS 8
+#elif defined(__wasm_simd128__)
+#define INTEGER_TILE_ROWS 4
+#else
+#define INTEGER_TILE_ROWS 5
+#endif
+
+INLINE void integer_tile(const IntegerProduct *p, int row, int col, const int rows, const int bits) {
+  Mask sums[2 * INTEGER_TILE_ROWS];
+  UNROLLED for (int s = 0; s < 2 * rows; s++) sums[s] = (Mask){0};
+  const size_t stride = p->a.stride, lanes = p->b.levels.rows;
+  const int32_t *a = ints_of(p->a, row) + ROW_HEAD;
+  const Ints *b = (const Ints *)(p->b.levels.ints + col * lanes);
+  for (const Ints *end = b + 2 * lanes; b < end; a++, b += 2)
+    UNROLLED for (int s = 0; s < 2 * rows; s++) {
+      Mask left = a[s / 2 * stride] + (Mask){0};
+      sums[s] = bits == 8 ? add_byte_dots(sums[s], left, b[s % 2]) : add_short_dots(sums[s], left, b[s % 2]);
+    }
+
+  const float *initial = p->accumulate ? row_of(p->c, row) : p->bias.rows ? p->bias.floats : NULL;
+  size_t initial_stride = p->accumulate ? p->c.stride : 0;
+  UNROLLED for (int half = 0; half < 2; half++) {
+    int at = col + half * LANES, n = p->c.cols - at;
+    if (n <= 0) break;
+    Vec scales = load(row_of(p->b.columns, 0) + at, LANES), totals = load(row_of(p->b.columns, 1) + at, LANES);
+    UNROLLED for (int i = 0; i < rows; i++) {
+      const float *head = row_of(p->a, row + i);
+      Vec sum = __builtin_convertvector(sums[2 * i + half], Vec);
+      if (bits == 8) sum = fused(sum, splat(head[STEP]), head[LOWEST] * totals);
+      else sum *= head[STEP];
+      store(row_of(p->c, row + i) + at, n, fused(sum, scales, initial ? load(initial + i * initial_stride + at, n) : splat(0)));
+    }
+  }
+}
+
+// c = a·b + bias, or c += a·b.
+static void matmul_integers(const IntegerProduct *args, Part part) {
+  const IntegerProduct p = *args; // a copy, which stores to c cannot change
+  int by_columns = p.c.cols >= 4 * PANEL * part.count || p.c.cols > p.c.rows;
+  Range rows = by_columns ? (Range){0, p.c.rows} : share(part, p.c.rows, INTEGER_TILE_ROWS);
+  Range cols = by_columns ? share(part, p.c.cols, PANEL) : (Range){0, p.c.cols};
+  int width = (WEIGHT_BLOCK_BYTES / (4 * p.b.levels.rows * PANEL) + 1) * PANEL;
+  for (int from = cols.from; from < cols.to; from += width) {
+    int to = least(cols.to, from + width), row = rows.from;
+#define STRIPS(height, bits) \
+  for (; row + height <= rows.to; row += height) \
+    for (int col = from; col < to; col += PANEL) integer_tile(&p, row, col, height, bits);
+    if (p.b.bits == 8) { STRIPS(INTEGER_TILE_ROWS, 8) STRIPS(2, 8) STRIPS(1, 8) }
+    else { STRIPS(INTEGER_TILE_ROWS, 16) STRIPS(3, 16) STRIPS(2, 16) STRIPS(1, 16) }
+  }
+}

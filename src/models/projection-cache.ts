@@ -1,0 +1,106 @@
+import type { Feature, FeatureSettings } from "../embeddings/feature.ts";
+import type { Graph, Variable } from "../engine/graph.ts";
+import { scatterRows } from "../engine/kernels/rows.ts";
+import { gather } from "../engine/operations.ts";
+import type { Tensor } from "../engine/tensor.ts";
+import type { Recurrent } from "../layers/recurrent.ts";
+import type { Materials } from "../store/materials.ts";
+import type { Sentence } from "../text/document.ts";
+
+/** 64 MB, of which only what is filled takes up memory. */
+const CAPACITY = 1 << 24;
+const MAX_SLOTS = 1 << 16;
+/** A longer word is unlikely to come again, and its key would take up memory. */
+const MAX_KEY_LENGTH = 100;
+
+/**
+ * When tagging, a word's share of an LSTM's gates depends on the word alone, and most words have been seen before.
+ * This keeps those rows, and gives up the ones that have gone unused for longest, by the clock algorithm.
+ */
+export class ProjectionCache {
+  private readonly slots: number;
+  private table: Tensor | undefined;
+  private readonly slotOf = new Map<string, number>();
+  private keys: (string | undefined)[] = [];
+  /** The batch that last read each slot, and whether any has since the hand last passed. */
+  private readonly lastRead: Float64Array;
+  private readonly isWanted: Uint8Array;
+  private hand = 0;
+  private batches = 0;
+  private weightsVersion = -1;
+
+  constructor(
+    private readonly materials: Materials,
+    private readonly features: Feature,
+    private readonly lstm: Recurrent,
+    private readonly settings: FeatureSettings,
+  ) {
+    this.slots = Math.min(MAX_SLOTS, Math.floor(CAPACITY / lstm.projectedSize));
+    this.lastRead = new Float64Array(this.slots);
+    this.isWanted = new Uint8Array(this.slots);
+  }
+
+  /** Bit for bit `lstm.project(features.embed(batch))`. */
+  project(graph: Graph, batch: readonly Sentence[]): Variable {
+    const compute = (sentences: readonly Sentence[]): Variable =>
+      this.lstm.project(graph, this.features.embed(graph, sentences));
+    if (batch.reduce((sum, { words }) => sum + words.length, 0) > this.slots) return compute(batch);
+    this.table ??= graph.backend.allocate(this.slots, this.lstm.projectedSize);
+    const { table } = this;
+    // If the rows cannot be computed, the slots that were promised to them must not be trusted.
+    const [version, isCurrent] = [this.materials.version, this.weightsVersion === this.materials.version];
+    if (!isCurrent) this.clear();
+    this.weightsVersion = -1;
+
+    const { picks, unseen, newSlots } = this.assign(batch);
+    if (newSlots.length > 0) {
+      graph.arena.borrow(() => scatterRows(graph.backend, table, compute([unseen]).value, graph.indices(newSlots)));
+    }
+    this.weightsVersion = version;
+    return gather(graph, [{ value: table }, picks]);
+  }
+
+  private assign(batch: readonly Sentence[]): { picks: number[]; unseen: Sentence; newSlots: number[] } {
+    const { pos, lemmas } = this.settings;
+    const [picks, newSlots]: number[][] = [[], []];
+    const unseen: Sentence = { words: [], tokens: [], spans: [] };
+    this.batches++;
+    for (const { words, tokens } of batch) {
+      for (let index = 0; index < words.length; index++) {
+        const [word, token] = [words[index], tokens[index]];
+        const key = pos || lemmas ? JSON.stringify([word, pos && token.pos, lemmas && token.lemma]) : word;
+        let slot = this.slotOf.get(key);
+        if (slot === undefined) {
+          slot = this.claim(key);
+          newSlots.push(slot);
+          unseen.words.push(word);
+          unseen.tokens.push(token);
+        } else this.isWanted[slot] = 1;
+        this.lastRead[slot] = this.batches;
+        picks.push(slot);
+      }
+    }
+    return { picks, unseen, newSlots };
+  }
+
+  private claim(key: string): number {
+    while (this.isWanted[this.hand] || this.lastRead[this.hand] === this.batches) {
+      this.isWanted[this.hand] = 0;
+      this.hand = (this.hand + 1) % this.slots;
+    }
+    const [slot, evicted] = [this.hand, this.keys[this.hand]];
+    this.hand = (slot + 1) % this.slots;
+    if (evicted !== undefined) this.slotOf.delete(evicted);
+    // A slice of a text would keep all of that text alive.
+    const kept = key.length > MAX_KEY_LENGTH ? undefined : ` ${key}`.slice(1);
+    this.keys[slot] = kept;
+    if (kept !== undefined) this.slotOf.set(kept, slot);
+    return slot;
+  }
+
+  private clear(): void {
+    this.slotOf.clear();
+    this.isWanted.fill(0);
+    [this.keys, this.hand] = [[], 0];
+  }
+}

@@ -1,0 +1,77 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { Arena } from "../../src/engine/arena.ts";
+import { Graph } from "../../src/engine/graph.ts";
+import { fillOperand, multiply, newOperand } from "../../src/engine/operand.ts";
+import { recur } from "../../src/engine/operations.ts";
+import { Random } from "../../src/engine/random.ts";
+import { BACKENDS, errorOf, parameterOf, randomRows, rowsOf } from "./backends.ts";
+import * as oracle from "./oracle.ts";
+import { range, sum } from "./oracle.ts";
+
+function productOn(backend, bits, a, b, { transposed = false, bias = undefined, onto = undefined } = {}) {
+  const operand = newOperand(backend, b.length, b[0].length, bits);
+  fillOperand(backend, operand, parameterOf(backend, transposed ? oracle.transpose(b) : b).value, transposed);
+  const c = onto ?? backend.allocate(a.length, b[0].length);
+  const options = { bias: bias && parameterOf(backend, [bias]).value, accumulate: onto !== undefined };
+  multiply(new Arena(backend), c, parameterOf(backend, a).value, operand, options);
+  return rowsOf(c);
+}
+
+const lengthOf = (values) => Math.hypot(...values);
+/** Of a product's error, as a share of |a|·|b|, for numbers spread evenly. About eight standard deviations. */
+const TOLERANCE = { 8: 0.03, 16: 1e-4 };
+
+describe.each(BACKENDS)("on $name", ({ open }) => {
+  describe.each([8, 16])("in %i bits", (bits) => {
+    test("a product of any shape is close, and writes nothing beside its result", async () => {
+      const backend = await open();
+      const size = (max) => fc.integer({ min: 1, max });
+      const property = fc.property(size(23), size(300), size(70), fc.boolean(), (m, k, n, transposed) => {
+        const random = new Random(m, k, n);
+        const [a, b, frame] = [randomRows(random, m, k), randomRows(random, k, n), randomRows(random, m + 1, n + 2)];
+        const whole = parameterOf(backend, frame).value;
+        productOn(backend, bits, a, b, { transposed, onto: whole.sliceRows(0, m).sliceColumns(1, n) });
+        const [exact, columns] = [oracle.product(a, b), oracle.transpose(b).map(lengthOf)];
+        return rowsOf(whole).every((row, i) =>
+          row.every((value, j) => {
+            const added = exact[i]?.[j - 1];
+            if (added === undefined) return value === frame[i][j];
+            return Math.abs(value - frame[i][j] - added) <= TOLERANCE[bits] * lengthOf(a[i]) * columns[j - 1] + 1e-6;
+          }),
+        );
+      });
+      fc.assert(property, { seed: 1, numRuns: 25 });
+    });
+
+    test("the largest possible sums do not overflow, and zeros and NaN stay as they are", async () => {
+      const [depth, bias] = [4096, [1, 2, 3]];
+      const a = [3, -3, 0, Number.NaN].map((value) => Array(depth).fill(value));
+      const b = range(depth).map(() => [2, -2, 0]);
+      const [high, low, zero, nan] = productOn(await open(), bits, a, b, { bias });
+      const expected = [6, -6].map((product) => [1 + product * depth, 2 - product * depth, 3]);
+      expect(errorOf([high, low], expected)).toBeLessThan(1e-3);
+      expect([zero, nan]).toEqual([bias, bias.map(() => Number.NaN)]);
+    });
+
+    test("a row has the same bits alone or among others", async () => {
+      const [backend, random] = [await open(), new Random(2)];
+      const [a, b, [bias]] = [randomRows(random, 14, 130), randomRows(random, 130, 150), randomRows(random, 1, 150)];
+      const alone = a.flatMap((row) => productOn(backend, bits, [row], b, { bias }));
+      expect(productOn(backend, bits, a, b, { bias })).toEqual(alone);
+    });
+  });
+
+  test.each([
+    ["lstm", 4],
+    ["gru", 3],
+  ])("a %s in 16 bits stays close to the exact one", async (cell, gates) => {
+    const [backend, random, units, lengths] = [await open(), new Random(cell), 37, [9, 30, 1, 4, 12, 7, 7]];
+    const inputs = randomRows(random, sum(lengths), 2 * gates * units);
+    const weights = range(2).map(() => randomRows(random, units, gates * units, 0.3));
+    const graph = new Graph(new Arena(backend));
+    const parameters = weights.map((rows) => Object.assign(parameterOf(backend, rows), { bits: 16 }));
+    const y = recur(graph, cell, { value: parameterOf(backend, inputs).value }, parameters, graph.sequences(lengths));
+    expect(errorOf(rowsOf(y.value), oracle.recur(cell, inputs, weights, lengths))).toBeLessThan(3e-4);
+  });
+});

@@ -1,0 +1,59 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { Adam } from "../../src/engine/adam.ts";
+import { TrainingGraph } from "../../src/engine/graph.ts";
+import { openBackend } from "../../src/engine/open-backend.ts";
+import { Random } from "../../src/engine/random.ts";
+import { openEncoder, writeTinyBert } from "../embeddings/bert.ts";
+import { errorOf, randomRows, rowsOf } from "../engine/backends.ts";
+import { transpose } from "../engine/oracle.ts";
+import { scratch } from "../training/tiny.ts";
+
+const SOURCES = {
+  qkv: ["attention.self.query", "attention.self.key", "attention.self.value"],
+  attended: ["attention.output.dense"],
+  attentionNorm: ["attention.output.LayerNorm"],
+  expand: ["intermediate.dense"],
+  contract: ["output.dense"],
+  outputNorm: ["output.LayerNorm"],
+};
+
+/** PyTorch's tensors for one of our parameters, in our layout. */
+function asOurs(tensors, name) {
+  const [, layer, part, suffix] = name.split("/")[1].split(".");
+  const stacked = SOURCES[part].flatMap((source) => tensors[`layer.${layer}.${source}.${suffix}`]);
+  return Array.isArray(stacked[0]) ? transpose(stacked) : [stacked];
+}
+
+test("gradients, and the weights after clipped AdamW steps, match PyTorch's", async () => {
+  const folder = writeTinyBert(scratch("bert"), { hidden_dropout_prob: 0, attention_probs_dropout_prob: 0 });
+  const texts = ["the Bank of China rose .", "Maria left", "a"].map((text) => text.split(" "));
+  const dy = randomRows(new Random(1), texts.flat().length, 12);
+  const tuning = { rate: 0.01, decay: 0.5, clip: 1, steps: 3 };
+  let expected: Record<string, object> | undefined;
+
+  for (const backend of ["native", "wasm"]) {
+    const { bert, arena, materials } = await openEncoder(folder, await openBackend({ backend }), { tunedLayers: 5 });
+    const job = { folder, dy, ...tuning, texts: texts.map((words) => words.map((word) => bert.subwords.of(word))) };
+    const script = fileURLToPath(new URL("fine_tuning.py", import.meta.url));
+    const python = process.env.LAMINER_TEST_PYTHON ?? "python3";
+    expected ??= JSON.parse(execFileSync(python, [script], { input: JSON.stringify(job), encoding: "utf8" }));
+
+    expect(materials.parameters.size).toBe(5 * 12);
+    const optimizer = new Adam(arena, materials.parameters.values(), { beta1: 0.9, beta2: 0.98 });
+    for (let step = 1; step <= tuning.steps; step++) {
+      const graph = new TrainingGraph(arena, new Random(step));
+      bert.read(graph, texts).gradient.floats.set(dy.flat());
+      graph.backward();
+      for (const [name, { gradient }] of step === 1 ? materials.parameters : []) {
+        expect(errorOf(rowsOf(gradient), asOurs(expected.gradients, name)), name).toBeLessThan(1e-4);
+      }
+      optimizer.update(step, 0, 1, tuning);
+    }
+    // The keys' bias has no effect, so its gradient is only rounding, which Adam magnifies.
+    for (const [name, { value }] of [...materials.parameters].filter(([name]) => !name.endsWith("qkv.bias"))) {
+      expect(errorOf(rowsOf(value), asOurs(expected.weights, name)), name).toBeLessThan(5e-4);
+    }
+  }
+});

@@ -1,0 +1,164 @@
+import { createHash } from "node:crypto";
+import { appendFileSync, cpSync, existsSync, readdirSync, rmSync, statSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect, test, vi } from "vitest";
+import { evaluate, load } from "../../src/index.ts";
+import { ARCHITECTURE_NAMES } from "../../src/models/architectures.ts";
+import { writeTinyBert } from "../embeddings/bert.ts";
+import { bytesOf, collect, corpus, LEARNING, scratch, trainTiny } from "./tiny.ts";
+
+const bert = writeTinyBert(scratch("bert"));
+const few = corpus.slice(0, 8);
+/** Documents of four sentences, so that there are passages. */
+const stories = [0, 4, 8, 12].map((first) =>
+  corpus.slice(first, first + 4).reduce((story, { text, spans }) => {
+    const at = story.text.length + 1;
+    const moved = spans.map(({ start, end, label }) => ({ start: start + at, end: end + at, label }));
+    return { text: `${story.text} ${text}`, spans: [...story.spans, ...moved] };
+  }),
+);
+const digest = async (model) =>
+  createHash("sha256")
+    .update(await bytesOf(model))
+    .digest("hex");
+const spansOf = async (model, documents = few) => (await collect(model.tagAll(documents))).map(({ spans }) => spans);
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map((name) => join(folder, name))
+    .filter((path) => statSync(path).isFile());
+
+afterEach(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+});
+
+test.each(ARCHITECTURE_NAMES)("%s trains with BERT, ELMo and Flair at once, saves, loads and tags", async (arch) => {
+  const files = scratch("pretrained");
+  cpSync("test/fixtures", files, { recursive: true });
+  const flair = ["forward.pt", "backward.pt"].map((name) => join(files, "flair", name));
+  const sources = { bert: writeTinyBert(join(files, "bert")), elmo: join(files, "elmo"), flair };
+  const { model } = await trainTiny({ arch, ...LEARNING, epochs: 50, ...sources, cache: scratch("cache") }, few);
+  rmSync(files, { recursive: true });
+  const loaded = await load(await bytesOf(model));
+  expect(loaded.info.languageModels.map(({ kind }) => kind)).toEqual(["bert", "elmo", "flair", "flair"]);
+  expect(await spansOf(loaded)).toEqual(await spansOf(model));
+  expect((await evaluate(loaded, few)).f1).toBeGreaterThan(0.5);
+  const mixes = [...model.model.materials.parameters].filter(([name]) => name.includes(".mix."));
+  expect(mixes.map(([, { value }]) => value.floats.some((s) => s !== 0))).toEqual(
+    arch === "mgner" ? [true, true] : [true],
+  );
+});
+
+test("the cache changes nothing but the time, whether empty, full, damaged, deleted on the way or unwritable", async () => {
+  const run = (cache, options = {}) =>
+    trainTiny({ bert, cache, epochs: 2, settings: { bertContext: 40 }, ...options }, stories);
+  const expected = await digest((await run(false)).model);
+  const cache = scratch("cache");
+  const [first, second] = [await run(cache), await run(cache)];
+  expect(first.notices).toMatch(/Computing the features of bert for \d+ tokens/);
+  expect(second.notices).toMatch(/in the cache already/);
+  truncateSync(filesIn(cache)[0], 7);
+  const damaged = await run(cache);
+  const onProgress = ({ kind }) => kind === "epoch" && rmSync(cache, { recursive: true, force: true });
+  const deleted = await run(cache, { onProgress });
+  const unwritable = await run(join(scratch("file", ""), "cache"));
+  expect(unwritable.notices).toMatch(/Cannot write to the feature cache/);
+  for (const { model } of [first, second, damaged, deleted, unwritable]) expect(await digest(model)).toBe(expected);
+});
+
+test("training reads the cache, which other weights do not share and tagging leaves alone", async () => {
+  const cache = scratch("cache");
+  const { model } = await trainTiny({ bert, cache }, few);
+  const files = filesIn(cache);
+  await model.tag("Something new.");
+  expect(filesIn(cache)).toEqual(files);
+  for (const path of files) {
+    const { size } = statSync(path);
+    truncateSync(path, 0);
+    truncateSync(path, size);
+  }
+  expect(await digest((await trainTiny({ bert, cache }, few)).model)).not.toBe(await digest(model));
+  const other = writeTinyBert(scratch("bert"), { max_position_embeddings: 65 });
+  expect((await trainTiny({ bert: other, cache }, few)).notices).toMatch(/Computing the features/);
+});
+
+test.each([
+  [0, true],
+  [200, false],
+])("with bertContext=%i, a sentence's scores ignore its neighbours: %s", async (bertContext, ignores) => {
+  const settings = { ...LEARNING.settings, bertContext };
+  const { model } = await trainTiny({ arch: "span", epochs: 30, bert, cache: scratch("cache"), settings }, few);
+  const alone = await model.tag(few[0].text);
+  const followed = (await model.tag(`${few[0].text} ${few[1].text}`)).filter(({ end }) => end <= few[0].text.length);
+  expect(alone).not.toEqual([]);
+  expect(JSON.stringify(followed) === JSON.stringify(alone)).toBe(ignores);
+  expect((await spansOf(model, [...stories, few[0]])).at(-1)).toEqual(alone);
+});
+
+test.each(["span", "mgner"])("%s fine-tunes the top layers, and its file holds each weight once", async (arch) => {
+  const options = { arch, bert, fineTune: true, settings: { bertLayers: 2, bertRate: 0.01, bertContext: 40 } };
+  const weightOf = async (epochs) => {
+    const { model } = await trainTiny({ ...options, epochs }, stories);
+    return { model, weights: model.model.materials.parameters.get("bert.0/layers.3.qkv.weight").value.floats.slice() };
+  };
+  const [early, { model, weights }] = [await weightOf(1), await weightOf(6)];
+  expect(weights).not.toEqual(early.weights);
+  const bytes = await bytesOf(model);
+  const names = ["encoder.layer.2.", "layers.2.", "encoder.layer.3.", "layers.3."];
+  expect(names.map((name) => bytes.includes(`bert.0/${name}`))).toEqual([true, false, false, true]);
+  expect(await spansOf(await load(bytes), stories)).toEqual(await spansOf(model, stories));
+});
+
+test("fine-tuning is saved within a long epoch, and resumes from there to the same model", async () => {
+  const [checkpoint, kept] = [scratch("checkpoint"), scratch("kept")];
+  const options = { bert, fineTune: true, settings: { batch: 2 } };
+  let now = 0;
+  vi.spyOn(performance, "now").mockImplementation(() => now);
+  const onProgress = ({ kind, step }) => {
+    if (kind !== "step") return;
+    now += 6 * 60_000;
+    if (step === 5) cpSync(checkpoint, kept);
+  };
+  const unbroken = await trainTiny({ ...options, checkpoint, onProgress }, corpus.slice(0, 16));
+  const resumed = await trainTiny({ ...options, checkpoint: kept, resume: true }, corpus.slice(0, 16));
+  expect(resumed.notices).toMatch(/Resuming after 0 epochs and 4 steps/);
+  expect(await digest(resumed.model)).toBe(await digest(unbroken.model));
+});
+
+test("an encoder from the hub is named, not stored, and other files under that name are refused", async () => {
+  const [home, revision] = [scratch("home"), "a".repeat(40)];
+  const repository = join(home, "hub", "models--tiny--bert");
+  const snapshot = writeTinyBert(join(repository, "snapshots", revision));
+  cpSync(scratch("main", revision), join(repository, "refs", "main"));
+  vi.stubEnv("HF_HUB_CACHE", join(home, "hub"));
+  vi.stubEnv("HF_HUB_OFFLINE", "1");
+  vi.stubEnv("LAMINER_CACHE", join(home, "features"));
+  const { model } = await trainTiny({ ...LEARNING, arch: "span", epochs: 30, bert: "tiny/bert" }, few);
+  expect(existsSync(join(home, "features"))).toBe(true);
+  expect((await spansOf(model)).flat()).not.toEqual([]);
+  const bytes = await bytesOf(model);
+  expect(bytes.includes("bert.0/")).toBe(false);
+  const loaded = await load(bytes);
+  expect(loaded.info.languageModels).toEqual([{ kind: "bert", name: "tiny/bert", revision }]);
+  expect(await spansOf(loaded)).toEqual(await spansOf(model));
+  appendFileSync(join(snapshot, "config.json"), " ");
+  await expect(load(bytes)).rejects.toThrow(/needs tiny\/bert, but the files in .* are not those/);
+});
+
+test.each([
+  [{ fineTune: true }, /--fine-tune trains a BERT encoder/],
+  [{ settings: { bertContext: 100 } }, /bertContext has no effect without --bert/],
+  [{ bert, settings: { bertRate: 1e-4 } }, /bertRate has no effect without --fine-tune/],
+  [{ bert, fineTune: true, settings: { bertLayers: 6 } }, /bertLayers cannot be 6: .* has only 5/],
+  [{ bert: "./no/such/folder" }, /no such folder, nor a hub name/],
+  [{ bert: join(bert, "config.json") }, /is a file/],
+  [{ elmo: "nowhere" }, /Check --elmo/],
+  [{ flair: ["nothing.pt"] }, /Check --flair/],
+])("%j is refused", async (options, message) => {
+  await expect(trainTiny(options)).rejects.toThrow(message);
+});
+
+test("a small corpus is advised to use an encoder, unless it has one", async () => {
+  expect((await trainTiny({}, few)).notices).toMatch(/try --bert/);
+  expect((await trainTiny({ bert, cache: false }, few)).notices).not.toMatch(/try --bert/);
+});
