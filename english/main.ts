@@ -1,0 +1,70 @@
+/**
+ * Builds the English model. Run it again after a stop, and it goes on from the last whole work file.
+ * docs/english.md describes the steps.
+ */
+import { readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { Command } from "commander";
+import { writeExamples } from "./example.ts";
+import { openGum } from "./gum.ts";
+import { labelOpenText, PIECE_SENTENCES } from "./labelling.ts";
+import { rankedSentences } from "./open-text.ts";
+import { studentCorpus } from "./student-corpus.ts";
+import { Usage } from "./usage.ts";
+import { pruneVectors } from "./vectors.ts";
+import { run, Workshop } from "./workshop.ts";
+
+const VECTORS = { words: 120_000, size: 64 };
+const STUDENT = {
+  wordSize: 0,
+  affixSize: 40,
+  hidden: 128,
+  spanSize: 96,
+  maxLength: 12,
+  dropout: 0.15,
+  wordDropout: 0.3,
+  batch: 32,
+  learningRate: 0.004,
+  vectorWords: "all",
+};
+
+const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+const command = new Command("npm run english --")
+  .argument("<folder>", "where to keep the work files")
+  .requiredOption("--data <dir>", "the folder that holds gum/ and open-text/")
+  .option("--python <path>", "a Python whose spaCy has en_core_web_lg", "python3")
+  .option("--pieces <n>", `how many pieces of ${PIECE_SENTENCES} sentences the teacher labels`, Number, 10)
+  .option("--epochs <n>", "of the student", Number, 5)
+  .option("--threads <n>", "to compute on", Number, 1)
+  .option("--laminer <path>", "the built command", here("../dist/cli/main.js"))
+  .option("-o, --output <model>", "the file to write", here("../models/english.laminer"))
+  .parse();
+const { data, python, pieces, epochs, threads, laminer, output } = command.opts<
+  Record<"data" | "python" | "laminer" | "output", string> & Record<"pieces" | "epochs" | "threads", number>
+>();
+const workshop = new Workshop({ folder: command.args[0], laminer, threads });
+
+const gum = openGum(data);
+const training = gum.names("train");
+const devFile = await workshop.file("gum-dev.jsonl", (path) => writeExamples(path, gum.names("dev")));
+const rankedFile = await workshop.file("ranked.txt", (path) =>
+  writeFileSync(path, rankedSentences(`${data}/open-text`).join("\n")),
+);
+const ranked = readFileSync(rankedFile, "utf8").split("\n");
+const usage = new Usage(ranked, gum.lexicon.nationalities);
+
+const published = await workshop.file("spacy-vectors.bin", (path) => run(python, [here("spacy_vectors.py"), path]));
+const vectors = await workshop.file("vectors.bin", (path) => pruneVectors(published, usage, VECTORS, path));
+
+const corpus = await workshop.file(`corpus-${pieces}.jsonl`, async (path) => {
+  const labelled = await labelOpenText(
+    { workshop, ranked, usage, gum: { training, devFile }, threads },
+    pieces * PIECE_SENTENCES,
+  );
+  await writeExamples(path, studentCorpus(training, labelled));
+});
+const student = await workshop.file(`student-${pieces}-${epochs}.laminer`, (path) =>
+  workshop.train([corpus, "--dev", devFile, "--vectors", vectors, "--epochs", String(epochs)], STUDENT, path),
+);
+run(process.execPath, [laminer, "convert", student, "--bits", "8", "--about", here("about.txt"), "-o", output]);
