@@ -1,19 +1,23 @@
-import { Command, InvalidArgumentError } from "commander";
+import { dirname, extname, join, resolve, sep } from "node:path";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { UsageError } from "../errors.ts";
+import { statusOf } from "../formats/common/files.ts";
 import { printable } from "../render/printable.ts";
+import { followLinks } from "../store/atomic-write.ts";
 import type { Document } from "../text/document.ts";
 import { modelFlag, parseNumber, threadsFlag } from "./flags.ts";
 import { openModel } from "./open-model.ts";
 import { addReadFlags, parseList, type ReadFlags, readOptionsOf } from "./reading.ts";
-import { addWriteFlags, emitDocuments, type WriteFlags, writeStdout } from "./writing.ts";
+import { addWriteFlags, emitDocuments, refuseOverwrite, type WriteFlags, writeStdout } from "./writing.ts";
 
-interface TagFlags extends ReadFlags, WriteFlags {
+export interface TagFlags extends ReadFlags, WriteFlags {
   text?: string;
   model: string;
   flat?: boolean;
   minScore?: number;
   labels?: string[];
   threads?: number;
+  saveInvalid?: string;
 }
 
 export const tagCommand = new Command("tag")
@@ -26,7 +30,15 @@ export const tagCommand = new Command("tag")
   .option("--labels <a,b>", "give only these labels", appendLabels)
   .addOption(threadsFlag())
   .action(tag);
-addWriteFlags(addReadFlags(tagCommand));
+addReadFlags(tagCommand).addOption(
+  new Option("--save-invalid <file>", "as --skip-invalid, and list what is left out in this file")
+    .implies({ skipInvalid: true })
+    .helpGroup("Reading:"),
+);
+addWriteFlags(tagCommand).addHelpText(
+  "after",
+  "\nIf -o names a folder, each input gets its own output there, and a second run skips those already done.",
+);
 
 function appendLabels(value: string, earlier: readonly string[] = []): string[] {
   const labels = parseList(value).filter((label) => label !== "");
@@ -40,14 +52,43 @@ async function tag(given: string[], flags: TagFlags): Promise<void> {
     throw new UsageError('There is nothing to tag. Give files, --text "…", or - to type lines.');
   }
   const inputs = flags.text === undefined && given.length === 0 ? ["-"] : given;
+  if (flags.saveInvalid !== undefined)
+    await checkInvalidFile(flags.saveInvalid, flags.output, [...inputs, flags.model]);
   const model = await openModel(flags.model, flags.threads);
-  const documents =
-    flags.text === undefined
-      ? (await import("../formats/read.ts")).streamCorpus(inputs, readOptionsOf(flags))
-      : [flags.text];
-  const tagged = model.tagAll(documents, flags);
+  if (flags.output !== undefined && (await meansFolder(flags.output, inputs, flags.to))) {
+    return (await import("./tag-folder.ts")).tagIntoFolder(model, inputs, flags.output, flags);
+  }
+  const tagged = model.tagAll(flags.text === undefined ? await read(inputs, flags) : [flags.text], flags);
   if (process.stdout.isTTY && !flags.to && !flags.output) await writeStdout(drawings(tagged));
   else await emitDocuments(tagged, flags, [...inputs, flags.model]);
+}
+
+async function checkInvalidFile(path: string, output: string | undefined, inputs: string[]): Promise<void> {
+  if (output !== undefined && resolve(output) === resolve(path)) {
+    throw new UsageError(`-o and --save-invalid both name ${path}. Give each its own place.`);
+  }
+  await refuseOverwrite(path, inputs);
+  const folder = join(await followLinks(resolve(dirname(path))), sep);
+  for (const input of inputs) {
+    if (!folder.startsWith(join(await followLinks(resolve(input)), sep))) continue;
+    throw new UsageError(`${path} is inside ${input}, and would be read as an input. Write to another place.`);
+  }
+}
+
+/** Whether `-o` asks for an output for each input. brat's folder is another thing: one corpus, written whole. */
+async function meansFolder(output: string, inputs: string[], to: string | undefined): Promise<boolean> {
+  if (output === "-" || to === "brat" || inputs.length === 0) return false;
+  const existing = await statusOf(output);
+  if (existing) return existing.isDirectory();
+  if (output.endsWith("/") || output.endsWith(sep)) return true;
+  return extname(output) === "" && (await Promise.all(inputs.map(statusOf))).some((input) => input?.isDirectory());
+}
+
+async function read(inputs: string[], flags: TagFlags): Promise<AsyncIterable<Document>> {
+  const { streamCorpus } = await import("../formats/read.ts");
+  if (flags.saveInvalid === undefined) return streamCorpus(inputs, readOptionsOf(flags));
+  const { startInvalidList } = await import("../formats/common/invalid-list.ts");
+  return streamCorpus(inputs, { ...readOptionsOf(flags), onInvalid: await startInvalidList(flags.saveInvalid) });
 }
 
 async function* drawings(documents: AsyncIterable<Document>): AsyncIterable<string> {

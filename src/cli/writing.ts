@@ -1,8 +1,7 @@
 import { type BigIntStats, fstatSync } from "node:fs";
-import { stat } from "node:fs/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { LaminerError, UsageError } from "../errors.ts";
-import { listFiles } from "../formats/common/files.ts";
+import { listFiles, statusOf } from "../formats/common/files.ts";
 import { Report } from "../formats/common/report.ts";
 import { tagSchemes, type WriteFormat, type WriteOptions } from "../formats/options.ts";
 import { writers } from "../formats/table.ts";
@@ -53,18 +52,19 @@ async function refuseIfInput(target: BigIntStats | undefined, name: string, inpu
   }
 }
 
-function statusOf(path: string): Promise<BigIntStats | undefined> {
-  return stat(path, { bigint: true }).catch(() => undefined);
+export function writeOptionsOf({ to, scheme, studioNames }: WriteFlags): WriteOptions {
+  return { to: to as WriteFormat | undefined, scheme, studioNames, onWarning: warn };
 }
 
 /** Writes to `-o`, or else to standard output. */
 export async function emitDocuments(
   documents: AsyncIterable<Document>,
-  { to, output, scheme, studioNames }: WriteFlags,
+  flags: WriteFlags,
   inputs: readonly string[],
 ): Promise<void> {
   const { serialize, writeCorpus } = await import("../formats/write.ts");
-  const options = { to: to as WriteFormat | undefined, scheme, studioNames, onWarning: warn };
+  const { output } = flags;
+  const options = writeOptionsOf(flags);
   if (output === undefined || output === "-") {
     await refuseIfInput(fstatSync(1, { bigint: true }), "standard output", inputs);
     await writeStdout(serialize(documents, options));

@@ -36,7 +36,7 @@ async function readAnnotations(source: Source, { report }: Reading): Promise<Dra
     if (/^E\d/.test(id)) triggers.add(argument.slice(argument.lastIndexOf(":") + 1));
     // Events, relations, attributes, normalisations, equivalences and notes are not entities.
     if (isBlank(line.text) || /^([ERAMN]\d|[*#])/.test(id)) continue;
-    const span = report.attempt("line", source.at(line.line), () => parseTextBound(line));
+    const span = report.attempt("line", source.at(line.line), () => parseTextBound(line), line.text);
     if (span) spans.push([id, span]);
   }
   return spans.flatMap(([id, span]) => {

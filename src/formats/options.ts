@@ -1,4 +1,5 @@
 import type { OffsetUnit } from "../text/offsets.ts";
+import type { InvalidPart } from "./common/report.ts";
 
 export type ReadFormat =
   | "jsonl"
@@ -50,6 +51,8 @@ export interface ReadOptions {
   renameLabels?: Readonly<Record<string, string>>;
   /** Gets each counted warning when reading ends. The default is `console.warn`. */
   onWarning?: (message: string) => void;
+  /** @internal */
+  onInvalid?: (invalid: InvalidPart) => void;
 }
 
 export interface WriteOptions {

@@ -4,8 +4,10 @@ import { offsetUnits } from "../text/offsets.ts";
 import { parseRoles } from "./columns/names.ts";
 import { decoderFor } from "./common/decode.ts";
 import { detectFormat } from "./common/detect.ts";
-import { listFiles } from "./common/files.ts";
+import { type InputFile, listFiles } from "./common/files.ts";
+import type { Reading } from "./common/format.ts";
 import { LabelRules } from "./common/labels.ts";
+import { readAhead } from "./common/read-ahead.ts";
 import { quoted, Report } from "./common/report.ts";
 import { settle } from "./common/settle.ts";
 import { Source } from "./common/source.ts";
@@ -13,6 +15,8 @@ import type { ReadOptions } from "./options.ts";
 import { readers } from "./table.ts";
 
 export type { ReadFormat, ReadOptions } from "./options.ts";
+
+type OnRead = (documents: number) => void;
 
 /**
  * Reads documents one at a time from files, `.gz` files, folders or `-` (standard input).
@@ -24,11 +28,22 @@ export async function* streamCorpus(
 ): AsyncIterable<Document> {
   checkOptions(options);
   const report = new Report(options);
-  const reading = { options, report };
+  yield* streamFiles(await listFiles([inputs].flat(), report, options.from), { options, report });
+}
+
+/** `onRead` hears how many documents a file had, before any document of the next is given. */
+export function streamFiles(files: readonly InputFile[], reading: Reading, onRead?: OnRead): AsyncIterable<Document> {
+  const documents = readInTurn(files, reading, onRead);
+  return files.length > 1 && !files.some(({ isPipe }) => isPipe) ? readAhead(documents) : documents;
+}
+
+async function* readInTurn(files: readonly InputFile[], reading: Reading, onRead?: OnRead): AsyncIterable<Document> {
+  const { options, report } = reading;
   const labels = new LabelRules(options);
   let foundSpans = false;
   try {
-    for (const input of await listFiles([inputs].flat(), report, options.from)) {
+    for (const input of files) {
+      let count = 0;
       const source = await Source.open(input, options.encoding);
       try {
         const read = await readers[options.from ?? detectFormat(source)]();
@@ -37,11 +52,15 @@ export async function* streamCorpus(
           const document = settle(draft, reading, labels);
           if (options.skipEmpty && document?.spans.length === 0) {
             report.count("Left out # document(s) with no span", document.place);
-          } else if (document) yield document;
+          } else if (document) {
+            count++;
+            yield document;
+          }
         }
       } finally {
         source.close();
       }
+      onRead?.(count);
     }
     if (options.layer !== undefined && !foundSpans)
       report.warn(`The input has no span in layer ${quoted(options.layer)}.`);
@@ -64,7 +83,7 @@ export async function readCorpus(inputs: string | readonly string[], options?: R
   return documents;
 }
 
-function checkOptions({ from, offsets, encoding, columns }: ReadOptions): void {
+export function checkOptions({ from, offsets, encoding, columns }: ReadOptions): void {
   if (from !== undefined && !Object.hasOwn(readers, from)) {
     throw new UsageError(`cannot read the format ${quoted(from)}. Choose from ${Object.keys(readers).join(", ")}.`);
   }

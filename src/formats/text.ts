@@ -11,7 +11,7 @@ export async function* readText(source: Source, { options, report }: Reading): A
     return;
   }
   for await (const { text, line } of source.lines({ lenient: true })) {
-    if (hasUndecodable(text)) report.invalid("line", encodingProblem(options.encoding), source.at(line));
+    if (hasUndecodable(text)) report.invalid("line", encodingProblem(options.encoding), source.at(line), text);
     else
       yield { ...(isPipe ? {} : { id: `${name}:${line}` }), text, spans: [], annotated: false, place: source.at(line) };
   }

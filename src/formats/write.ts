@@ -4,6 +4,7 @@ import { distinctSpans } from "../text/spans.ts";
 import { checkDocument } from "../text/validate.ts";
 import { saveFile, saveFolder } from "./common/destination.ts";
 import { extensionOf } from "./common/files.ts";
+import type { Writing } from "./common/format.ts";
 import { quoted, Report } from "./common/report.ts";
 import { tagSchemes, type WriteFormat, type WriteOptions } from "./options.ts";
 import { writers } from "./table.ts";
@@ -30,13 +31,18 @@ export async function writeCorpus(documents: Documents, path: string, options: W
 
 /** The text of a corpus, in a chunk for each document as soon as that document arrives. */
 export async function* serialize(documents: Documents, options: WriteOptions = {}): AsyncGenerator<string> {
-  const { to = "jsonl" } = options;
-  const writer = writerOf(to, options);
-  if ("folder" in writer) throw new UsageError(`${to} is a folder of files. Name a new folder with -o.`);
   const report = new Report(options);
-  const write = await writer.file();
-  yield* write(checked(documents, to, report), { options, report });
+  yield* chunksOf(documents, { options, report });
   report.flush();
+}
+
+/** As `serialize`, for a caller that counts the warnings of several files together. */
+export async function* chunksOf(documents: Documents, writing: Writing): AsyncGenerator<string> {
+  const { to = "jsonl" } = writing.options;
+  const writer = writerOf(to, writing.options);
+  if ("folder" in writer) throw new UsageError(`${to} is a folder of files. Name a new folder with -o.`);
+  const write = await writer.file();
+  yield* write(checked(documents, to, writing.report), writing);
 }
 
 function formatOfPath(path: string): WriteFormat {

@@ -1,11 +1,18 @@
 import { UsageError } from "../../errors.ts";
 
-/** Stands for bytes that are not valid in the encoding. It is half a character, which no decoder gives. */
-const undecodable = "\udfff";
+/** A byte of a line that is not valid in the encoding is added to this: half a character, which no decoder gives. */
+const firstStandIn = 0xdc00;
+/** Stands for the bytes of a character that the input's end cuts short. */
+const cutShort = "\udfff";
 const newline = 0x0a;
 
 export function hasUndecodable(text: string): boolean {
   return /\p{Surrogate}/u.test(text);
+}
+
+/** Makes the ASCII of an undecodable line readable again. Its other bytes stay as Python's `surrogateescape` has them. */
+export function restoreAscii(text: string): string {
+  return text.replace(/[\udc00-\udc7f]/gu, (standIn) => String.fromCharCode(standIn.charCodeAt(0) - firstStandIn));
 }
 
 export function encodingProblem(encoding = "UTF-8"): string {
@@ -28,7 +35,8 @@ export async function* decode(bytes: AsyncIterable<Buffer>, encoding: string | u
       return decoder.decode(piece, { stream: piece !== undefined });
     } catch {
       decoder = decoderFor(encoding);
-      return piece?.at(-1) === newline ? `${undecodable}\n` : undecodable;
+      if (piece === undefined) return cutShort;
+      return Array.from(piece, (byte) => String.fromCharCode(byte === newline ? byte : firstStandIn + byte)).join("");
     }
   };
   for await (const chunk of bytes) {

@@ -36,9 +36,9 @@ export function saveFolder(path: string, files: AsyncIterable<NamedFile>): Promi
   });
 }
 
-async function explainingFailure(path: string, save: () => Promise<void>): Promise<void> {
+export async function explainingFailure<T>(path: string, save: () => Promise<T>): Promise<T> {
   try {
-    await save();
+    return await save();
   } catch (error) {
     if (!isFileError(error)) throw error;
     const cause = error.code === "ENOENT" ? "its folder does not exist" : causeOf(error);

@@ -1,3 +1,4 @@
+import type { BigIntStats } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, extname, join, relative, resolve, sep } from "node:path";
 import { DataError } from "../../errors.ts";
@@ -35,6 +36,10 @@ export function mayBeText(path: string): boolean {
 /** Lower case, and without `.gz`. */
 export function extensionOf(path: string): string {
   return extname(path.replace(/\.gz$/i, "")).toLowerCase();
+}
+
+export function statusOf(path: string): Promise<BigIntStats | undefined> {
+  return stat(path, { bigint: true }).catch(() => undefined);
 }
 
 /** The files that `inputs` name: folders in order of name, with their subfolders, and brat's pairs as one. */

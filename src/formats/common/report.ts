@@ -15,6 +15,19 @@ export class Invalid extends Error {
 
 type Part = "span" | "sentence" | "record" | "line";
 
+/** What `skipInvalid` left out. `content` is the line or record as read, a row's cells, or a document's text. */
+export interface InvalidPart extends Place {
+  part: Part;
+  problem: string;
+  content?: string | readonly string[];
+}
+
+interface ReportOptions {
+  skipInvalid?: boolean;
+  onWarning?: (message: string) => void;
+  onInvalid?: (invalid: InvalidPart) => void;
+}
+
 interface Tally {
   count: number;
   places: Set<string>;
@@ -25,9 +38,11 @@ interface Tally {
 export class Report {
   readonly #tallies = new Map<string, Tally>();
   readonly #skipInvalid: boolean;
+  readonly #onInvalid: ReportOptions["onInvalid"];
   readonly warn: (message: string) => void;
 
-  constructor(options: { skipInvalid?: boolean; onWarning?: (message: string) => void }) {
+  constructor(options: ReportOptions) {
+    this.#onInvalid = options.onInvalid;
     this.#skipInvalid = options.skipInvalid ?? false;
     this.warn = options.onWarning ?? console.warn;
   }
@@ -41,18 +56,19 @@ export class Report {
   }
 
   /** A corrupt part: an error, unless the user asked to skip such parts. */
-  invalid(part: Part, problem: string, place: Place): void {
+  invalid(part: Part, problem: string, place: Place, content?: InvalidPart["content"]): void {
     if (!this.#skipInvalid) throw new DataError(`${problem}\nPass --skip-invalid to leave such ${part}s out.`, place);
     this.count(`Left out # invalid ${part}(s)`, place, `The first: ${problem}`);
+    this.#onInvalid?.({ ...place, part, problem, content });
   }
 
   /** The result of `parse`, or undefined if it throws `Invalid` and the part is skipped. */
-  attempt<T>(part: Part, place: Place, parse: () => T): T | undefined {
+  attempt<T>(part: Part, place: Place, parse: () => T, content?: string): T | undefined {
     try {
       return parse();
     } catch (error) {
       if (!(error instanceof Invalid)) throw error;
-      this.invalid(part, error.message, { file: place.file, line: error.line ?? place.line });
+      this.invalid(part, error.message, { file: place.file, line: error.line ?? place.line }, content);
       return undefined;
     }
   }

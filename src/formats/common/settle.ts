@@ -13,7 +13,7 @@ export function settle(draft: Draft, reading: Reading, labels: LabelRules): Docu
   const { text, sentences } = draft;
   const map = chooseOffsets(draft, reading);
   if (sentences && units) {
-    document.sentences = report.attempt("record", draft.place, () => placeTokens(text, sentences, map));
+    document.sentences = report.attempt("record", draft.place, () => placeTokens(text, sentences, map), text);
     if (document.sentences === undefined) return undefined;
   }
 

@@ -23,7 +23,8 @@ export async function* readTexts(source: Source, table: Table, { options, report
     const { cells, line } = row;
     if (cells.length <= textColumn || cells.slice(names.length).some((cell) => cell.trim() !== "")) {
       const problem = `this row has ${cells.length} cell(s), but the header has ${names.length}.`;
-      report.invalid("record", `${problem} Put a text that holds the separator in double quotes.`, source.at(line));
+      const remedy = "Put a text that holds the separator in double quotes.";
+      report.invalid("record", `${problem} ${remedy}`, source.at(line), cells);
       continue;
     }
     const isOwn = (column: number): boolean =>

@@ -29,12 +29,13 @@ async function* readRecords(source: Source, reading: Reading, shape: Shape | und
     // Bad bytes spoil a whole line, which in an array may hold any number of records.
     if (inArray && hasUndecodable(json)) source.refuseEncoding(line);
     const place = source.at(line);
-    const draft = reading.report.attempt("record", place, () => {
+    const parse = (): Draft => {
       if (hasUndecodable(json)) throw new Invalid(encodingProblem(reading.options.encoding));
       if (problem !== undefined) throw new Invalid(problem);
       const record = parseRecord(json);
       return shapes[shape ?? shapeOf(record, reading)](record, { ...reading, place });
-    });
+    };
+    const draft = reading.report.attempt("record", place, parse, json);
     if (draft) yield draft;
   }
 }

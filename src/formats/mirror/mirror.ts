@@ -1,0 +1,113 @@
+import { createReadStream, existsSync } from "node:fs";
+import { mkdir, readdir, rm } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { UsageError } from "../../errors.ts";
+import type { Document } from "../../text/document.ts";
+import { explainingFailure, saveFile } from "../common/destination.ts";
+import { listFiles } from "../common/files.ts";
+import { appendInvalid } from "../common/invalid-list.ts";
+import { type InvalidPart, Report } from "../common/report.ts";
+import type { ReadOptions, WriteOptions } from "../options.ts";
+import { checkOptions, streamFiles } from "../read.ts";
+import { chunksOf } from "../write.ts";
+import { Ledger } from "./ledger.ts";
+import { type Job, planJobs } from "./plan.ts";
+
+interface MirrorOptions {
+  read: ReadOptions;
+  write: WriteOptions;
+  /** Gives one document for each, in order. It is called once, for all the files together. */
+  transform(documents: AsyncIterable<Document>): AsyncIterable<Document>;
+  /** Stands for all that shapes an output, besides its input. */
+  recipe: string;
+  /** Where to list the invalid parts of all inputs, those of earlier runs included. */
+  invalidFile?: string;
+  onPlan(jobs: readonly Job[]): void;
+}
+
+/** Writes an output in `folder` for each input that lacks one. It can be killed at any moment, and run again. */
+export async function mirror(inputs: readonly string[], folder: string, options: MirrorOptions): Promise<void> {
+  const { read, write, recipe, invalidFile } = options;
+  checkOptions(read);
+  const report = new Report(read);
+  const files = await listFiles(inputs, report, read.from);
+  const ledger = await explainingFailure(folder, () => Ledger.read(folder));
+  const jobs = await planJobs(files, { folder, ledger, to: write.to ?? "jsonl", recipe });
+  if (invalidFile !== undefined && jobs.some(({ path }) => resolve(path) === resolve(invalidFile))) {
+    throw new UsageError(`${invalidFile} is also an output. List what is invalid in another file.`);
+  }
+  for (const { path } of jobs.filter(({ state }) => state === "foreign")) {
+    const advice = "Remove them to have them written.";
+    report.count("Kept # output(s) that no earlier run is known to have written", { file: path }, advice);
+  }
+  report.flush();
+  options.onPlan(jobs);
+
+  const pending = jobs.filter(({ state }) => state === "new" || state === "stale");
+  await explainingFailure(folder, () => prepare(pending, ledger));
+  if (pending.length > 0) await runJobs(pending, ledger, options);
+  if (invalidFile !== undefined) await saveFile(invalidFile, invalidLists(jobs, ledger));
+}
+
+/** Makes the folders, and removes what a killed run left of these jobs. Other jobs may be another process's. */
+async function prepare(jobs: readonly Job[], ledger: Ledger): Promise<void> {
+  await ledger.create();
+  const paths = new Set(jobs.map(({ path }) => path));
+  for (const folder of new Set([...paths].map(dirname))) {
+    await mkdir(folder, { recursive: true });
+    for (const name of await readdir(folder)) {
+      const output = /^(.*)\.[0-9a-f]{8}\.tmp$/s.exec(name)?.[1]; // as `withTemporary` names them
+      if (output !== undefined && paths.has(join(folder, output))) await rm(join(folder, name), { force: true });
+    }
+  }
+  for (const { stamp } of jobs) await rm(ledger.invalidListOf(stamp), { force: true });
+}
+
+async function runJobs(jobs: readonly Job[], ledger: Ledger, { read, write, transform }: MirrorOptions): Promise<void> {
+  /** How many documents each job has, for those that are read to their end. */
+  const counts: number[] = [];
+  const onInvalid = (invalid: InvalidPart): void => {
+    const list = ledger.invalidListOf(jobs[counts.length].stamp);
+    appendInvalid(list, list, invalid);
+  };
+  const files = jobs.map(({ input }) => input);
+  const reading = { options: read, report: new Report({ ...read, onInvalid }) };
+  const results = transform(streamFiles(files, reading, (count) => counts.push(count)))[Symbol.asyncIterator]();
+  const writing = { options: write, report: new Report(write) };
+
+  let next: Promise<IteratorResult<Document>> | undefined;
+  async function* documentsOf(job: number): AsyncGenerator<Document> {
+    for (let taken = 0; ; taken++) {
+      // Only what comes next shows whether this file has ended. If it has, a failure belongs to a later one.
+      next ??= results.next();
+      await next.catch(() => {});
+      if (taken === counts[job]) return;
+      yield (await next).value;
+      next = undefined;
+    }
+  }
+
+  try {
+    for (const [index, job] of jobs.entries()) {
+      await saveFile(job.path, thenRecorded(chunksOf(documentsOf(index), writing), job, ledger));
+    }
+    await next;
+  } finally {
+    await results.return?.();
+    writing.report.flush();
+  }
+}
+
+/** The record comes just before the output takes its name. Killed in between, the job has no output and is run again. */
+async function* thenRecorded(chunks: AsyncIterable<string>, job: Job, ledger: Ledger): AsyncGenerator<string> {
+  yield* chunks;
+  if (job.state === "stale") await rm(job.path, { force: true });
+  await ledger.record(job.name, job.stamp);
+}
+
+async function* invalidLists(jobs: readonly Job[], ledger: Ledger): AsyncGenerator<string> {
+  for (const { stamp } of jobs) {
+    const list = ledger.invalidListOf(stamp);
+    if (existsSync(list)) yield* createReadStream(list, "utf8");
+  }
+}
