@@ -54,7 +54,7 @@ test("imports point down", () => {
   const edges = files.flatMap((file) =>
     importsOf(file).flatMap(({ local, target }) => (local ? [[file, target]] : [])),
   );
-  expect(edges).toContainEqual(["cli/tag.ts", "recognizer/load.ts"]);
+  expect(edges).toContainEqual(["cli/open-model.ts", "recognizer/load.ts"]);
   expect(edges.filter(([file, target]) => layerOf(target) < layerOf(file))).toEqual([]);
 });
 
