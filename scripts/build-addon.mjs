@@ -1,5 +1,5 @@
 // Builds kernels/ as a Node-API addon. Without a compiler it says so and succeeds, since WebAssembly takes over;
-// with --required it fails instead.
+// with --required it fails instead. To cross-compile, set CC and npm_config_arch.
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -8,14 +8,15 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
 const kernels = fileURLToPath(new URL("../kernels", import.meta.url));
-const addon = join(kernels, "build", `${process.platform}-${process.arch}.node`);
+const arch = process.env.npm_config_arch || process.arch;
+const addon = join(kernels, "build", `${process.platform}-${arch}.node`);
 const required = process.argv.includes("--required");
 
 const COMMON_FLAGS = ["-std=gnu11", "-O2", "-ffp-contract=fast", "-fno-math-errno", "-fPIC", "-fvisibility=hidden"];
 const WARNING_FLAGS = required ? ["-Wall", "-Wextra", "-Werror"] : [];
 const AVX512_FLAGS = ["-mavx512f", "-mavx512bw", "-mfma"];
 const INSTRUCTION_SETS =
-  process.arch === "x64"
+  arch === "x64"
     ? { baseline: [], avx2: ["-mavx2", "-mfma"], avx512: AVX512_FLAGS, vnni: [...AVX512_FLAGS, "-mavx512vnni"] }
     : { baseline: [] };
 
@@ -29,21 +30,34 @@ function isFresh() {
   return existsSync(addon) && sources.every((name) => statSync(join(kernels, name)).mtimeMs <= statSync(addon).mtimeMs);
 }
 
+/**
+ * Gives the addon's build one argument: the set's object file or, if the compiler is too old for VNNI, a flag.
+ * @param {string} name
+ * @param {string[]} flags
+ * @param {string} folder
+ */
+async function compileSet(name, flags, folder) {
+  const object = join(folder, `${name}.o`);
+  try {
+    await compile([...flags, `-DTABLE=${name}_kernels`, "-c", "table.c", "-o", object]);
+    return object;
+  } catch (error) {
+    if (required || name !== "vnni") throw error;
+    return "-DWITHOUT_VNNI";
+  }
+}
+
 async function build() {
   mkdirSync(join(kernels, "build"), { recursive: true });
   const scratch = mkdtempSync(join(kernels, "build", "objects-"));
   try {
-    const objects = await Promise.all(
-      Object.entries(INSTRUCTION_SETS).map(async ([name, flags]) => {
-        const object = join(scratch, `${name}.o`);
-        await compile([...flags, `-DTABLE=${name}_kernels`, "-c", "table.c", "-o", object]);
-        return object;
-      }),
+    const sets = await Promise.all(
+      Object.entries(INSTRUCTION_SETS).map(([name, flags]) => compileSet(name, flags, scratch)),
     );
     const headers = createRequire(import.meta.url)("node-api-headers").include_dir;
     const linking = process.platform === "darwin" ? ["-bundle", "-undefined", "dynamic_lookup"] : ["-shared"];
     const built = join(scratch, "addon.node");
-    await compile([...linking, "-pthread", "-I", headers, "addon.c", "pool.c", ...objects, "-o", built]);
+    await compile([...linking, "-pthread", "-I", headers, "addon.c", "pool.c", ...sets, "-o", built]);
     renameSync(built, addon);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
