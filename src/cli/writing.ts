@@ -9,7 +9,8 @@ import { causeOf } from "../store/file-errors.ts";
 import type { Document } from "../text/document.ts";
 import { parseList, warn } from "./reading.ts";
 
-export interface WriteFlags extends Pick<WriteOptions, "scheme" | "studioNames"> {
+export interface WriteFlags extends Pick<WriteOptions, "scheme" | "studioNames" | "maskRepeats"> {
+  mask?: string;
   to?: string;
   output?: string;
 }
@@ -22,6 +23,8 @@ export function addWriteFlags(command: Command): Command {
     new Option("--studio-names <labels,text>", "the names of Label Studio's two tags (default: label,text)").argParser(
       parseNames,
     ),
+    new Option("--mask <text>", "what redacted puts for a name (default: [{label}])"),
+    new Option("--mask-repeats", "have redacted mask a name wherever else its document has it"),
   ];
   for (const option of options) command.addOption(option.helpGroup("Writing:"));
   return command;
@@ -52,8 +55,8 @@ async function refuseIfInput(target: BigIntStats | undefined, name: string, inpu
   }
 }
 
-export function writeOptionsOf({ to, scheme, studioNames }: WriteFlags): WriteOptions {
-  return { to: to as WriteFormat | undefined, scheme, studioNames, onWarning: warn };
+export function writeOptionsOf({ to, scheme, studioNames, mask, maskRepeats }: WriteFlags): WriteOptions {
+  return { to: to as WriteFormat | undefined, scheme, studioNames, mask, maskRepeats, onWarning: warn };
 }
 
 /** Writes to `-o`, or else to standard output. */

@@ -1,4 +1,5 @@
 import type { OffsetUnit } from "../text/offsets.ts";
+import type { RedactOptions } from "../text/redact.ts";
 import type { InvalidPart } from "./common/report.ts";
 
 export type ReadFormat =
@@ -16,7 +17,7 @@ export type ReadFormat =
   | "csv"
   | "text";
 
-export type WriteFormat = Exclude<ReadFormat, "spert" | "dygie" | "webanno" | "text">;
+export type WriteFormat = Exclude<ReadFormat, "spert" | "dygie" | "webanno" | "text"> | "redacted" | "redacted-jsonl";
 
 export const tagSchemes = ["iob2", "iob1", "bioes", "bilou"] as const;
 export type TagScheme = (typeof tagSchemes)[number];
@@ -62,6 +63,10 @@ export interface WriteOptions {
   scheme?: TagScheme;
   /** The names of the `<Labels>` and `<Text>` tags in a Label Studio project. The default is `label` and `text`. */
   studioNames?: readonly [labels: string, text: string];
+  /** What `redacted` puts for a name. In a text, `{label}` becomes the label. The default is `[{label}]`. */
+  mask?: RedactOptions["mask"];
+  /** Whether `redacted` also masks each span's repeats in its document. */
+  maskRepeats?: boolean;
   /** Gets each counted warning when writing ends. The default is `console.warn`. */
   onWarning?: (message: string) => void;
 }

@@ -20,6 +20,8 @@ export const readers: Record<ReadFormat, () => Promise<Reader>> = {
 
 type WriterEntry = {
   extensions: readonly string[];
+  /** How an output is named, where no extension stands for this format alone. The default is `.jsonl`. */
+  ending?: string;
   /** True if text that is not yet annotated reads back as text with no entities. */
   looksAnnotated?: true;
 } & ({ file: () => Promise<Writer> } | { folder: () => Promise<FolderWriter> });
@@ -27,7 +29,11 @@ type WriterEntry = {
 export const writers: Record<WriteFormat, WriterEntry> = {
   jsonl: { extensions: [".jsonl"], file: async () => (await import("./json/write.ts")).writeJsonl },
   doccano: { extensions: [], file: async () => (await import("./json/write.ts")).writeDoccano },
-  "label-studio": { extensions: [], file: async () => (await import("./json/label-studio.ts")).writeLabelStudio },
+  "label-studio": {
+    extensions: [],
+    ending: ".json",
+    file: async () => (await import("./json/label-studio.ts")).writeLabelStudio,
+  },
   conll: {
     extensions: [".conll", ".iob", ".iob2", ".bio"],
     looksAnnotated: true,
@@ -42,4 +48,6 @@ export const writers: Record<WriteFormat, WriterEntry> = {
   brat: { extensions: [], looksAnnotated: true, folder: async () => (await import("./brat.ts")).writeBrat },
   xml: { extensions: [".xml"], file: async () => (await import("./xml/write.ts")).writeXml },
   csv: { extensions: [".csv"], file: async () => (await import("./csv/write.ts")).writeCsv },
+  redacted: { extensions: [], ending: ".txt", file: async () => (await import("./redacted.ts")).writeRedacted },
+  "redacted-jsonl": { extensions: [], file: async () => (await import("./redacted.ts")).writeRedactedJsonl },
 };

@@ -21,6 +21,9 @@ type Documents = Iterable<Document> | AsyncIterable<Document>;
  */
 export async function writeCorpus(documents: Documents, path: string, options: WriteOptions = {}): Promise<void> {
   const to = options.to ?? formatOfPath(path);
+  if (to === "redacted" && extensionOf(path) === ".jsonl") {
+    throw new UsageError(`redacted is plain text, which does not suit ${path}. Use --to redacted-jsonl.`);
+  }
   const writer = writerOf(to, options);
   if ("file" in writer) return saveFile(path, serialize(documents, { ...options, to }));
   const report = new Report(options);
@@ -50,12 +53,15 @@ function formatOfPath(path: string): WriteFormat {
   return formats.find((format) => writers[format].extensions.includes(extensionOf(path))) ?? "jsonl";
 }
 
-function writerOf(format: WriteFormat, { scheme }: WriteOptions): (typeof writers)[WriteFormat] {
+function writerOf(format: WriteFormat, { scheme, mask, maskRepeats }: WriteOptions): (typeof writers)[WriteFormat] {
   if (!Object.hasOwn(writers, format)) {
     throw new UsageError(`cannot write the format ${quoted(format)}. Choose from ${Object.keys(writers).join(", ")}.`);
   }
   if (scheme !== undefined && (format !== "conll" || !tagSchemes.includes(scheme))) {
     throw new UsageError(`--scheme goes with --to conll, and is one of ${tagSchemes.join(", ")}.`);
+  }
+  if ((mask !== undefined || maskRepeats) && !format.startsWith("redacted")) {
+    throw new UsageError("--mask and --mask-repeats go with --to redacted or --to redacted-jsonl.");
   }
   return writers[format];
 }

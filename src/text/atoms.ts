@@ -13,10 +13,10 @@ const UNSPACED_SCRIPTS =
   "Han Hiragana Katakana Bopomofo Yi Thai Lao Khmer Myanmar Tibetan Tai_Le New_Tai_Lue Tai_Tham Tai_Viet Javanese Balinese";
 const scripts = UNSPACED_SCRIPTS.split(" ").map((script) => `\\p{sc=${script}}`);
 // Kana's length marks belong to no script.
-const UNSPACED = `[${scripts.join("")}ーｰ〆]`;
+export const UNSPACED = `[${scripts.join("")}ーｰ〆]`;
 // Combining marks, joiners, the soft hyphen, the Thai and Lao vowel am, half-width voicing marks, skin tones and flag tags.
-const EXTENDER = String.raw`[\p{M}\u200c\u200d\u00ad\u2060\u0e33\u0eb3\uff9e\uff9f\p{Emoji_Modifier}\u{e0020}-\u{e007f}]`;
-const EXTENDERS = `${EXTENDER}{0,30}`;
+export const EXTENDER = String.raw`[\p{M}\u200c\u200d\u00ad\u2060\u0e33\u0eb3\uff9e\uff9f\p{Emoji_Modifier}\u{e0020}-\u{e007f}]`;
+export const EXTENDERS = `${EXTENDER}{0,30}`;
 const LETTER = String.raw`[\p{L}--${UNSPACED}--\p{sc=Hangul}]`;
 const PICTURE = String.raw`\p{Extended_Pictographic}${EXTENDERS}`;
 // The n of "don't" goes with the apostrophe, because treebanks cut before it.

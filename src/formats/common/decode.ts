@@ -15,15 +15,15 @@ export function restoreAscii(text: string): string {
   return text.replace(/[\udc00-\udc7f]/gu, (standIn) => String.fromCharCode(standIn.charCodeAt(0) - firstStandIn));
 }
 
-export function encodingProblem(encoding = "UTF-8"): string {
-  return `this is not valid ${encoding}. Name the file's encoding with --encoding, such as latin1 or utf-16le.`;
+export function encodingProblem(encoding = "UTF-8", flag = "--encoding"): string {
+  return `this is not valid ${encoding}. Name the file's encoding with ${flag}, such as latin1 or utf-16le.`;
 }
 
-export function decoderFor(encoding = "utf-8"): TextDecoder {
+export function decoderFor(encoding = "utf-8", flag = "--encoding"): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
   } catch {
-    throw new UsageError(`--encoding ${encoding} is not known. Try utf-8, latin1, windows-1250, utf-16le or gbk.`);
+    throw new UsageError(`${flag} ${encoding} is not known. Try utf-8, latin1, windows-1250, utf-16le or gbk.`);
   }
 }
 

@@ -31,22 +31,25 @@ export class Source {
   head = "";
   hadByteOrderMark = false;
   readonly #encoding: string | undefined;
+  /** The flag that sets the encoding, for messages. */
+  readonly #flag: string | undefined;
   readonly #bytes: Readable;
   readonly #chunks: AsyncIterator<string>;
   #pending: Promise<string | undefined> | undefined;
 
-  private constructor(input: InputFile, encoding: string | undefined) {
+  private constructor(input: InputFile, encoding: string | undefined, flag: string | undefined) {
     this.input = input;
     this.file = input.path === "-" ? "standard input" : input.path;
     this.#encoding = encoding;
+    this.#flag = flag;
     const bytes = input.path === "-" ? process.stdin : createReadStream(input.path);
     // A failure in either stream reaches whoever reads the last one.
     this.#bytes = /\.gz$/i.test(input.path) ? pipeline(bytes, createGunzip(), () => {}) : bytes;
     this.#chunks = decode(this.#bytes, encoding);
   }
 
-  static async open(input: InputFile, encoding: string | undefined): Promise<Source> {
-    const source = new Source(input, encoding);
+  static async open(input: InputFile, encoding: string | undefined, flag?: string): Promise<Source> {
+    const source = new Source(input, encoding, flag);
     await source.#readHead();
     return source;
   }
@@ -128,7 +131,7 @@ export class Source {
   }
 
   refuseEncoding(line: number): never {
-    throw new DataError(encodingProblem(this.#encoding), this.at(line));
+    throw new DataError(encodingProblem(this.#encoding, this.#flag), this.at(line));
   }
 
   async #readHead(): Promise<void> {

@@ -7,40 +7,49 @@ import type { Row } from "../columns/rows.ts";
 import { printable } from "../common/report.ts";
 import { longestRecord, type Source } from "../common/source.ts";
 
-/** How a table is written, and what its head holds. */
-export interface Table {
+/** One way to read a table. */
+export interface Dialect {
   options: Options;
   /** The first rows, without empty ones. */
   sample: Row[];
+}
+
+/** How a table is written, and what its head holds. */
+export interface Table extends Dialect {
   /** The row that names a word or text column. Rows above it are titles. */
   header: Row | undefined;
 }
 
-const delimiters = [",", ";", "\t", "|"];
 const mostTitleRows = 20;
 
-/** Tries each delimiter, and takes the one that gives a known header, and then the most rows of one width. */
-export function surveyTable(source: Source, textField: string | undefined): Table {
+/** The head as each delimiter reads it, or as the one that a `sep=` line declares. */
+export function dialectsOf(source: Source, delimiters: readonly string[], { skipsSpaces = false } = {}): Dialect[] {
   const lines = source.headLines().map(({ text }) => text);
   const head = lines.join("\n");
   const declared = /^"?sep=(.)"?$/i.exec(lines[0])?.[1];
-  const namesColumn = (name: string): boolean =>
-    textField === undefined ? isTextColumn(name) || roleOf(name) === "word" : plainName(name) === plainName(textField);
-
-  const candidates = (declared ? [declared] : delimiters).map((delimiter) => {
+  return (declared ? [declared] : delimiters).map((delimiter) => {
     // Tab-separated token tables seldom quote, and there a lone " is a token.
     const quote = delimiter === "\t" && lines.some((line) => line.split("\t").includes('"')) ? null : '"';
     const options = {
       delimiter,
       quote,
+      ltrim: skipsSpaces && delimiter !== "\t",
       relax_quotes: true,
       relax_column_count: true,
       record_delimiter: ["\r\n", "\n", "\r"],
     };
-    const locate = rowLocator();
     const sample = parseAll(head, { ...options, skip_records_with_error: true })
-      .map(locate)
+      .map(rowLocator())
       .filter((row) => !isEmpty(row) && !(declared && row.line === 1));
+    return { options, sample };
+  });
+}
+
+/** Tries each delimiter, and takes the one that gives a known header, and then the most rows of one width. */
+export function surveyTable(source: Source, textField: string | undefined): Table {
+  const namesColumn = (name: string): boolean =>
+    textField === undefined ? isTextColumn(name) || roleOf(name) === "word" : plainName(name) === plainName(textField);
+  const candidates = dialectsOf(source, [",", ";", "\t", "|"]).map(({ options, sample }) => {
     const header = findHeader(sample, namesColumn);
     const width = (header ?? sample[0])?.cells.length ?? 0;
     const regular = width > 1 ? sample.filter(({ cells }) => cells.length === width).length / sample.length : 0;

@@ -57,7 +57,7 @@ export async function planJobs(files: readonly InputFile[], { folder, ledger, to
 
 /** The input's extension is kept, so that `a.txt` and `a.csv` do not clash. `a.txt.gz` gives `a.txt.jsonl.gz`. */
 function outputName(name: string, to: WriteFormat): string {
-  const [extension = to === "label-studio" ? ".json" : ".jsonl"] = writers[to].extensions;
+  const [extension = writers[to].ending ?? ".jsonl"] = writers[to].extensions;
   return extensionOf(name) === extension ? name : name.replace(/(\.gz)?$/i, `${extension}$1`);
 }
 
