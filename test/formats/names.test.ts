@@ -101,6 +101,13 @@ test("a lone heading that could be a name is pointed out", async () => {
   });
 });
 
+test("labels that differ by a slip are kept apart, and pointed out", async () => {
+  expect(await read("a.csv", `${csv}Rome,Loc\nOslo,LOC.\n`)).toEqual({
+    names: [...names, "Loc:Rome", "LOC.:Oslo"],
+    warnings: [expect.stringMatching(/Kept 2 labels .*"Loc" beside "LOC"/)],
+  });
+});
+
 test("a folder's lists are all read", async () => {
   const folder = folderWith({ "a.csv": "Ann,PER", "b.jsonl": '{"name":"Rome","label":"LOC"}', "README.md": "Lists" });
   expect((await readFrom(folder)).names).toEqual(["PER:Ann", "LOC:Rome"]);

@@ -26,6 +26,7 @@ export async function readNames(
 ): Promise<void> {
   decoderFor(options.encoding, encodingFlag);
   const report = new Report(options);
+  const labels = new Set<string>();
   let count = 0;
   const add = (name: string, spacedLabel: string): void => {
     options.signal?.throwIfAborted();
@@ -36,6 +37,7 @@ export async function readNames(
       throw new Invalid(`a name may have at most ${LONGEST_NAME.toLocaleString("en")} characters. Is this a text?`);
     }
     if (!take(name, label)) throw new Invalid(`the label ${quoted(label)} has no name. Give it one.`);
+    labels.add(label);
     count++;
   };
   try {
@@ -49,8 +51,23 @@ export async function readNames(
       for (const input of await listFiles([path], report, "csv")) await readList(input, options.encoding, reading);
       if (count === before) throw new DataError("this list has no names.", { file: path });
     }
+    noteRespellings(labels, report);
   } finally {
     report.flush();
+  }
+}
+
+/** A slip such as "Loc" for "LOC" would be trained as a label of its own. */
+function noteRespellings(labels: Iterable<string>, report: Report): void {
+  const firstSpellings = new Map<string, string>();
+  for (const label of labels) {
+    const plain = label.normalize("NFKC").toLowerCase().replace(/\.$/, "");
+    const first = firstSpellings.get(plain);
+    if (first === undefined) firstSpellings.set(plain, label);
+    else {
+      const advice = `The first: ${quoted(label)} beside ${quoted(first)}. If they are one label, spell them alike.`;
+      report.count("Kept # label(s) spelt almost as another is", undefined, advice);
+    }
   }
 }
 
