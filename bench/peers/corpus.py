@@ -1,13 +1,9 @@
-"""Corpora, vectors and the nested BILOU encoding for the PyTorch peer."""
+"""Three-line corpora and the nested BILOU encoding."""
 
-import gzip
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
-
-import numpy as np
-import torch
 
 Span = tuple[int, int, str]  # start, end (exclusive), label
 Tag = tuple[str, str]  # B, I, L or U, and a label
@@ -22,10 +18,9 @@ class Sentence:
     spans: frozenset[Span]
 
 
-def read_three_line(path: Path) -> list[Sentence]:
+def read_three_line(path: str) -> list[Sentence]:
     """Each sentence is a line of tokens, a line of POS tags, a line of `start,end label|…`, and an empty line."""
-    data = path.read_bytes()
-    lines = (gzip.decompress(data) if path.suffix == ".gz" else data).decode().split("\n") + [""]
+    lines = Path(path).read_text("utf-8").split("\n") + [""]
     sentences = []
     for words, pos, entities in zip(lines[0::4], lines[1::4], lines[2::4]):
         items = (item.replace(",", " ", 1).split() for item in entities.split("|") if item.strip())
@@ -33,23 +28,6 @@ def read_three_line(path: Path) -> list[Sentence]:
         if words.strip():
             sentences.append(Sentence(words.split(), pos.split(), spans))
     return sentences
-
-
-def read_word2vec(path: Path, wanted: set[str]) -> tuple[dict[str, int], torch.Tensor]:
-    """The wanted words' row numbers, and their rows from a word2vec binary file. Row 0 is zeros, for other words."""
-    with path.open("rb") as file:
-        count, size = map(int, file.readline().split())
-        row_of: dict[str, int] = {}
-        rows = [bytes(4 * size)]
-        for _ in range(count):
-            spelling = bytearray()
-            while (byte := file.read(1)) not in (b" ", b""):
-                spelling += byte
-            word, row = spelling.decode(errors="replace").lstrip("\n"), file.read(4 * size)
-            if word in wanted and word not in row_of:
-                row_of[word] = len(rows)
-                rows.append(row)
-    return row_of, torch.tensor(np.frombuffer(b"".join(rows), "<f4").reshape(-1, size))
 
 
 def number(items: Iterable[Item], first: int = 0) -> dict[Item, int]:

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
-from peer_data import Sentence, Span, Tag, Tags, decode_tags, encode_tags, number
+from corpus import Sentence, Span, Tag, Tags, decode_tags, encode_tags, number
+from padding import BiLstm, padded, real_places, reorder
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch.nn.utils.rnn import pack_padded_sequence, pad_sequence
+from torch.nn.utils.rnn import pack_padded_sequence
 
 FORM_SIZE = 256
 CHARACTER_SIZE = 128
@@ -27,33 +28,17 @@ class Tokens:
 
     words: list[str]
     spellings: list[list[int]]
-    ids: Tensor  # (tokens, 3): form, POS, pretrained vector
-
-
-def padded(rows: Sequence[Tensor]) -> Tensor:
-    return pad_sequence(list(rows), batch_first=True)
-
-
-def real_places(lengths: Tensor) -> Tensor:
-    """(B, T): true where there is no padding."""
-    return torch.arange(int(lengths.max())) < lengths[:, None]
-
-
-def reorder(x: Tensor, places: Tensor) -> Tensor:
-    """out[b, s] = x[b, places[b, s]]. The gradient of `index_select` is quicker than that of indexing."""
-    flat = places + x.shape[1] * torch.arange(len(x))[:, None]
-    return x.flatten(0, 1).index_select(0, flat.flatten()).unflatten(0, places.shape)
+    ids: Tensor  # (tokens, 2): form, POS
 
 
 class Encoder(nn.Module):
-    """Form, one-hot POS, character BiGRU and frozen vector, into one BiLSTM."""
+    """Form, one-hot POS and character BiGRU, into one BiLSTM."""
 
-    def __init__(self, train: Sequence[Sentence], vector_rows: dict[str, int], vectors: Tensor) -> None:
+    def __init__(self, train: Sequence[Sentence]) -> None:
         super().__init__()
         self.form_ids = number((word for sentence in train for word in sentence.words), first=1)
         self.pos_ids = number((pos for sentence in train for pos in sentence.pos), first=1)
         self.character_ids = number("".join(self.form_ids), first=1)
-        self.vector_rows, self.vectors = vector_rows, vectors
         self.one_hot = torch.eye(len(self.pos_ids) + 1)
 
         self.forms = nn.Embedding(len(self.form_ids) + 1, FORM_SIZE, sparse=True)
@@ -61,19 +46,11 @@ class Encoder(nn.Module):
         nn.init.normal_(self.forms.weight, std=0.02)
         nn.init.normal_(self.characters.weight, std=0.2)
         self.speller = nn.GRU(CHARACTER_SIZE, CHARACTER_SIZE, bidirectional=True)
-        # Only padded input reaches the fused LSTM of oneDNN. Two one-way layers keep the padding out of the results.
-        width = FORM_SIZE + len(self.one_hot) + 2 * CHARACTER_SIZE + vectors.shape[1]
-        self.rightward = nn.LSTM(width, HIDDEN_SIZE, batch_first=True)
-        self.leftward = nn.LSTM(width, HIDDEN_SIZE, batch_first=True)
+        self.lstm = BiLstm(FORM_SIZE + len(self.one_hot) + 2 * CHARACTER_SIZE, HIDDEN_SIZE)
 
     def look_up(self, sentence: Sentence) -> Tokens:
-        rows = self.vector_rows
         ids = [
-            (
-                self.form_ids.get(word, UNKNOWN),
-                self.pos_ids.get(pos, UNKNOWN),
-                rows.get(word) or rows.get(word.lower(), 0),
-            )
+            (self.form_ids.get(word, UNKNOWN), self.pos_ids.get(pos, UNKNOWN))
             for word, pos in zip(sentence.words, sentence.pos, strict=True)
         ]
         spellings = [[self.character_ids.get(letter, UNKNOWN) for letter in word] for word in sentence.words]
@@ -82,15 +59,11 @@ class Encoder(nn.Module):
     def forward(self, batch: Sequence[Tokens]) -> tuple[Tensor, Tensor]:
         """Encodings (B, T, 2 × hidden), and the sentences' lengths."""
         lengths = torch.tensor([len(tokens.words) for tokens in batch])
-        forms, pos, vector_rows = padded([tokens.ids for tokens in batch]).unbind(2)
+        forms, pos = padded([tokens.ids for tokens in batch]).unbind(2)
         if self.training:
             forms = forms.masked_fill(torch.rand(forms.shape) < WORD_DROPOUT, UNKNOWN)
-        frozen = [F.embedding(pos, self.one_hot), F.embedding(vector_rows, self.vectors)]
-        x = self.drop(torch.cat([self.forms(forms), self.spell(batch), *frozen], 2))
-
-        mirrored = (lengths[:, None] - 1 - torch.arange(x.shape[1])) % x.shape[1]
-        leftward = reorder(self.leftward(reorder(x, mirrored))[0], mirrored)
-        return self.drop(torch.cat([self.rightward(x)[0], leftward], 2)), lengths
+        x = self.drop(torch.cat([self.forms(forms), self.spell(batch), F.embedding(pos, self.one_hot)], 2))
+        return self.drop(self.lstm(x, lengths)), lengths
 
     def spell(self, batch: Sequence[Tokens]) -> Tensor:
         """(B, T, 2 × character size). Each distinct word of the batch is read once."""
@@ -127,7 +100,7 @@ class Seq2Seq(nn.Module):
         ids = ([self.tag_ids[tag] for tag in tags] or [self.OUTSIDE] for tags in encode_tags(sentence))
         return torch.tensor([(label, at) for at, labels in enumerate(ids) for label in [*labels, self.END_OF_WORD]])
 
-    def loss(self, encoded: Tensor, targets: Sequence[Tensor]) -> Tensor:
+    def loss(self, encoded: Tensor, _lengths: Tensor, targets: Sequence[Tensor]) -> Tensor:
         labels, places = padded(targets).unbind(2)
         previous = F.pad(labels[:, :-1], (1, 0), value=self.START)
         states, _ = self.lstm(torch.cat([self.labels(previous), reorder(encoded, places)], 2))
@@ -183,9 +156,9 @@ class Crf(nn.Module):
     def target(self, sentence: Sentence) -> Tensor:
         return torch.tensor([self.ids[tags] for tags in encode_tags(sentence)])
 
-    def loss(self, encoded: Tensor, targets: Sequence[Tensor]) -> Tensor:
+    def loss(self, encoded: Tensor, lengths: Tensor, targets: Sequence[Tensor]) -> Tensor:
         gold = padded(targets)
-        real = real_places(torch.tensor([len(target) for target in targets]))
+        real = real_places(lengths)
         # Shifting a token's scores changes nothing, and log-probabilities are safe to exponentiate.
         emissions = self.output(encoded).log_softmax(2)
         moves = F.pad(self.transitions[gold[:, :-1], gold[:, 1:]], (1, 0))

@@ -1,0 +1,29 @@
+// Training against the same networks in PyTorch.
+import { alternate, type Timed } from "../harness/alternate.ts";
+import type { Comparison } from "../harness/bench.ts";
+import { runJob } from "../harness/laminer.ts";
+import { onThreads, type Row, speeds } from "../harness/report.ts";
+import { ARCHS, TAGGERS, trainingWork } from "../harness/taggers.ts";
+
+const TARGETS = { seq2seq: 1.5, "lstm-crf": 1.5, span: 3 };
+
+export const training: Comparison = async (bench) => async () => {
+  const rows: Row[] = [];
+  for (const arch of ARCHS) {
+    const work = await trainingWork(bench, arch);
+    for (const threads of [1, 2]) {
+      const { ours, theirs } = await alternate(bench, {
+        ours: () => runJob(bench, "train", { ...work, threads }),
+        theirs: () => bench.torch.call<Timed>("taggers.time_training", { ...work, threads }),
+      });
+      const figures = { unit: "tokens/s", ours: speeds(ours), peers: { PyTorch: speeds(theirs) } };
+      rows.push({ work: `${arch}, ${onThreads(threads)}`, ...figures, target: TARGETS[arch] });
+    }
+  }
+  const sizes = ARCHS.map((arch) => `${bench.scaled(TAGGERS[arch].trained)} for ${arch}`).join(", ");
+  const notes = [
+    `One epoch on GENIA's first sentences (${sizes}), with the settings that all of GENIA gets and no vectors.`,
+    "PyTorch's word look-up and targets are outside its timings.",
+  ];
+  return { rows, notes };
+};
