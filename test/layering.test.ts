@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 /** From the top down. A file may import from its own row and from those below. */
 const LAYERS = [
   ["cli", "server"],
-  ["index.ts", "recognizer"],
+  ["index.ts", "browser.ts", "recognizer"],
   ["training"],
   ["evaluation", "render"],
   ["models"],
@@ -59,7 +59,7 @@ test("imports point down", () => {
 });
 
 test("tagging needs nothing of Node's", () => {
-  const tagging = reachedFrom("recognizer/recognizer.ts");
+  const tagging = reachedFrom("browser.ts");
   expect(tagging).toContain("engine/kernels/matmul.ts");
   expect(tagging.filter(isBuiltin)).toEqual([]);
   expect(reachedFrom("recognizer/load.ts").filter(isBuiltin)).toContain("node:fs");

@@ -1,13 +1,34 @@
 import { Command } from "commander";
+import { UsageError } from "../errors.ts";
+import { openModel } from "./open-model.ts";
 import { addReadFlags, type ReadFlags, readOptionsOf } from "./reading.ts";
-import { addWriteFlags, emitDocuments, type WriteFlags } from "./writing.ts";
+import { addSaveFlags, type SaveFlags, saveOptionsOf } from "./saving.ts";
+import { addWriteFlags, emitDocuments, refuseOverwrite, type WriteFlags } from "./writing.ts";
+
+type ConvertFlags = ReadFlags & WriteFlags & SaveFlags;
 
 export const convertCommand = new Command("convert")
-  .description("write annotations in another format")
-  .argument("<input...>", "files, .gz files, folders, or - for standard input")
-  .action(async (inputs: string[], flags: ReadFlags & WriteFlags) => {
-    const { streamCorpus } = await import("../formats/read.ts");
-    await emitDocuments(streamCorpus(inputs, readOptionsOf(flags)), flags, inputs);
-  });
+  .description("write annotations in another format, or a model in fewer bits")
+  .argument("<input...>", "files, .gz files, folders, or - for standard input; or one model")
+  .action(convert);
+addSaveFlags(addWriteFlags(addReadFlags(convertCommand)));
 
-addWriteFlags(addReadFlags(convertCommand));
+async function convert(inputs: string[], flags: ConvertFlags): Promise<void> {
+  const { isModelFile } = await import("../models/read-model.ts");
+  if (inputs.length === 1 && (await isModelFile(inputs[0]))) return convertModel(inputs[0], flags);
+  if (flags.bits !== undefined || flags.about !== undefined) {
+    throw new UsageError("--bits and --about are for a model. Give one .laminer file as the only input.");
+  }
+  const { streamCorpus } = await import("../formats/read.ts");
+  await emitDocuments(streamCorpus(inputs, readOptionsOf(flags)), flags, inputs);
+}
+
+async function convertModel(input: string, { output, to, ...flags }: ConvertFlags): Promise<void> {
+  if (to !== undefined) throw new UsageError(`${input} is a model, not annotations, so it cannot become ${to}.`);
+  if (output === undefined) throw new UsageError("Name the model to write with -o, such as -o small.laminer.");
+  const { checkWritable } = await import("../store/files.ts");
+  await checkWritable(output);
+  await refuseOverwrite(output, [input]);
+  const options = await saveOptionsOf(flags);
+  await (await openModel(input)).save(output, options);
+}

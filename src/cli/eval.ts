@@ -41,8 +41,7 @@ addReadFlags(evalCommand);
 
 async function score(inputs: string[], flags: EvalFlags): Promise<void> {
   const { model, pred = [], against = [], flat, minScore, seed, threads, json } = flags;
-  const names = { a: model === undefined ? pred : [model], b: against };
-  if (names.a.length === 0) throw new UsageError("There is nothing to score. Give --model or --pred.");
+  const names = { a: pred.length > 0 ? pred : [model ?? "english"], b: against };
   if (pred.length > 1 && against.length === 0) {
     throw new UsageError(
       "Several --pred are runs of one system, to compare with --against. If they are parts of one output, give their folder.",
@@ -53,7 +52,7 @@ async function score(inputs: string[], flags: EvalFlags): Promise<void> {
   }
 
   const { compare, evaluate } = await import("../index.ts");
-  const a = model === undefined ? await openSystems(pred, flags) : [await openModel(model, threads)];
+  const a = pred.length > 0 ? await openSystems(pred, flags) : [await openModel(model, threads)];
   const b = await openSystems(against, flags);
   const gold = await readGold(inputs, flags);
   const options = { flat, minScore, seed };
@@ -71,7 +70,7 @@ async function score(inputs: string[], flags: EvalFlags): Promise<void> {
 
 async function openSystems(paths: readonly string[], flags: EvalFlags): Promise<(Recognizer | Document[])[]> {
   const { readCorpus } = await import("../formats/read.ts");
-  const { isModelFile } = await import("../recognizer/load.ts");
+  const { isModelFile } = await import("../models/read-model.ts");
   // A document in which a system found nothing is still its answer.
   const reading = readOptionsOf({ ...flags, from: flags.predFrom, columns: flags.predColumns, skipEmpty: false });
   const systems = [];

@@ -11,4 +11,5 @@ export const repeatable = (value: string, earlier: readonly string[] = []): stri
 export const threadsFlag = (): Option =>
   new Option("--threads <n>", "threads to compute on (default: the cores, up to 8)").argParser(parseNumber);
 
-export const modelFlag = (): Option => new Option("-m, --model <file>", "a .laminer file");
+export const modelFlag = (): Option =>
+  new Option("-m, --model <file>", "a .laminer file or its URL (default: english, the bundled model)");

@@ -19,7 +19,7 @@ async function inspect(inputs: string[], flags: InspectFlags): Promise<void> {
   const show = <T>(facts: T, describe: (facts: T) => string): Promise<void> =>
     writeStdout([flags.json ? `${JSON.stringify(facts, null, 2)}\n` : describe(facts)]);
 
-  const { isModelFile } = await import("../recognizer/load.ts");
+  const { isModelFile } = await import("../models/read-model.ts");
   for (const input of inputs) {
     if (!(await isModelFile(input))) continue;
     if (inputs.length > 1) throw new UsageError("Inspect one model at a time, with no other input.");

@@ -28,7 +28,8 @@ export function describeModel({ architecture, labels, settings, languageModels, 
       ? `precision ${percent(dev.precision)}, recall ${percent(dev.recall)}, F1 ${percent(dev.f1)}`
       : "none",
   };
-  return Object.entries(rows)
-    .map(([name, value]) => `${name.padEnd(14)}${printable(value)}\n`)
-    .join("");
+  const table = Object.entries(rows).map(([name, value]) => `${name.padEnd(14)}${printable(value)}\n`);
+  const inherited = (card.ancestry ?? []).map((about) => `It started from a model whose card says:\n${about}`);
+  const notes = [card.about ?? [], inherited].flat().map((note) => `\n${note.split("\n").map(printable).join("\n")}\n`);
+  return [...table, ...notes].join("");
 }

@@ -1,8 +1,8 @@
 import type { Progress, Recognizer } from "../index.ts";
 import type { ProgressView } from "./progress-view.ts";
 
-/** Loads a model, and shows any download that it needs. */
-export async function openModel(path: string, threads?: number): Promise<Recognizer> {
+/** Loads a model, by default the bundled one, and shows any download that it needs. */
+export async function openModel(path: string | undefined, threads?: number): Promise<Recognizer> {
   const { load } = await import("../recognizer/load.ts");
   let view: Promise<ProgressView> | undefined;
   const onProgress = (progress: Progress): void => {

@@ -1,43 +1,41 @@
-import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
+import { createHash, type Hash } from "node:crypto";
 import { mirror } from "../formats/mirror/mirror.ts";
 import type { Job } from "../formats/mirror/plan.ts";
-import type { Recognizer } from "../index.ts";
+import { ENGLISH } from "../models/model-file.ts";
+import { readModelBytes } from "../models/read-model.ts";
+import { openTagger } from "./open-tagger.ts";
 import { readOptionsOf } from "./reading.ts";
 import type { TagFlags } from "./tag.ts";
 import { writeOptionsOf } from "./writing.ts";
 
 /** Changing these leaves finished outputs as they are, so that a failed run can be mended with them and go on. */
-const OUTSIDE_RECIPE = ["output", "threads", "skipInvalid", "saveInvalid", "encoding"];
+const OUTSIDE_RECIPE = ["output", "threads", "skipInvalid", "saveInvalid", "encoding", "namesEncoding"];
 
-export async function tagIntoFolder(
-  model: Recognizer,
-  inputs: string[],
-  folder: string,
-  flags: TagFlags,
-): Promise<void> {
+export async function tagIntoFolder(inputs: string[], folder: string, flags: TagFlags): Promise<void> {
+  const hash = createHash("sha256");
+  const transform = await openTagger(flags, hash);
   await mirror(inputs, folder, {
     read: readOptionsOf(flags),
     write: writeOptionsOf(flags),
-    transform: (documents) => model.tagAll(documents, flags),
-    recipe: await recipeOf(flags),
+    transform,
+    recipe: await recipeOf(flags, hash),
     invalidFile: flags.saveInvalid,
     onPlan: (jobs) => process.stderr.write(`${describePlan(jobs)}\n`),
   });
 }
 
-/** The model counts by its bytes, not by its path. */
-async function recipeOf({ model, ...flags }: TagFlags): Promise<string> {
+/** The model counts by its bytes, and the lists by their names, which `hash` has had. Their paths do not count. */
+async function recipeOf({ model, names, ...flags }: TagFlags, hash: Hash): Promise<string> {
   const shaping = Object.entries(flags).filter(([name]) => !OUTSIDE_RECIPE.includes(name));
-  const hash = createHash("sha256").update(JSON.stringify(shaping.sort()));
-  for await (const chunk of createReadStream(model)) hash.update(chunk);
+  hash.update(JSON.stringify(shaping.sort()));
+  if (model !== undefined || names === undefined) hash.update((await readModelBytes(model ?? ENGLISH))[0]);
   return hash.digest("hex");
 }
 
 function describePlan(jobs: readonly Job[]): string {
   const count = (...states: Job["state"][]): number => jobs.filter(({ state }) => states.includes(state)).length;
   const [pending, stale] = [count("new", "stale"), count("stale")];
-  const again = stale > 0 ? ` (${stale} again, since the input, model or options changed)` : "";
+  const again = stale > 0 ? ` (${stale} again, since the input, model, names or options changed)` : "";
   const skipped = `Skipped ${jobs.length - pending} already done.`;
   return `Tagging ${pending} of ${jobs.length} ${jobs.length === 1 ? "file" : "files"}${again}. ${skipped}`;
 }

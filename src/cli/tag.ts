@@ -6,17 +6,12 @@ import { printable } from "../render/printable.ts";
 import { followLinks } from "../store/atomic-write.ts";
 import type { Document } from "../text/document.ts";
 import { modelFlag, parseNumber, threadsFlag } from "./flags.ts";
-import { openModel } from "./open-model.ts";
+import { addNameFlags, openTagger, type TaggerFlags, taggerFiles } from "./open-tagger.ts";
 import { addReadFlags, parseList, type ReadFlags, readOptionsOf } from "./reading.ts";
 import { addWriteFlags, emitDocuments, refuseOverwrite, type WriteFlags, writeStdout } from "./writing.ts";
 
-export interface TagFlags extends ReadFlags, WriteFlags {
+export interface TagFlags extends ReadFlags, WriteFlags, TaggerFlags {
   text?: string;
-  model: string;
-  flat?: boolean;
-  minScore?: number;
-  labels?: string[];
-  threads?: number;
   saveInvalid?: string;
 }
 
@@ -24,13 +19,13 @@ export const tagCommand = new Command("tag")
   .description("find the entities in text; draws them in a terminal, and writes JSONL otherwise")
   .argument("[inputs...]", "files, folders, or - for standard input (the default)")
   .option("--text <text>", "tag this text")
-  .addOption(modelFlag().makeOptionMandatory())
+  .addOption(modelFlag())
   .option("--flat", "give the best set of entities that do not overlap")
   .option("--min-score <x>", "leave out entities that score less, from 0 to 1", parseNumber)
   .option("--labels <a,b>", "give only these labels", appendLabels)
   .addOption(threadsFlag())
   .action(tag);
-addReadFlags(tagCommand).addOption(
+addReadFlags(addNameFlags(tagCommand)).addOption(
   new Option("--save-invalid <file>", "as --skip-invalid, and list what is left out in this file")
     .implies({ skipInvalid: true })
     .helpGroup("Reading:"),
@@ -52,15 +47,19 @@ async function tag(given: string[], flags: TagFlags): Promise<void> {
     throw new UsageError('There is nothing to tag. Give files, --text "…", or - to type lines.');
   }
   const inputs = flags.text === undefined && given.length === 0 ? ["-"] : given;
-  if (flags.saveInvalid !== undefined)
-    await checkInvalidFile(flags.saveInvalid, flags.output, [...inputs, flags.model]);
-  const model = await openModel(flags.model, flags.threads);
-  if (flags.output !== undefined && (await meansFolder(flags.output, inputs, flags.to))) {
-    return (await import("./tag-folder.ts")).tagIntoFolder(model, inputs, flags.output, flags);
+  const sources = [...inputs, ...taggerFiles(flags)];
+  if (inputs.includes("-") && taggerFiles(flags).includes("-")) {
+    throw new UsageError("Standard input can hold the names or the text, not both. Put one in a file.");
   }
-  const tagged = model.tagAll(flags.text === undefined ? await read(inputs, flags) : [flags.text], flags);
-  if (process.stdout.isTTY && !flags.to && !flags.output) await writeStdout(drawings(tagged));
-  else await emitDocuments(tagged, flags, [...inputs, flags.model]);
+  if (flags.saveInvalid !== undefined) await checkInvalidFile(flags.saveInvalid, flags.output, sources);
+  if (flags.output !== undefined && (await meansFolder(flags.output, inputs, flags.to))) {
+    return (await import("./tag-folder.ts")).tagIntoFolder(inputs, flags.output, flags);
+  }
+  const tagAll = await openTagger(flags);
+  const tagged = tagAll(flags.text === undefined ? await read(inputs, flags) : [flags.text]);
+  const asksToWrite = flags.to || flags.output || flags.mask !== undefined || flags.maskRepeats;
+  if (process.stdout.isTTY && !asksToWrite) await writeStdout(drawings(tagged));
+  else await emitDocuments(tagged, flags, sources);
 }
 
 async function checkInvalidFile(path: string, output: string | undefined, inputs: string[]): Promise<void> {

@@ -4,19 +4,22 @@ import { constants } from "node:os";
 import { resolve } from "node:path";
 import { Command } from "commander";
 import { LaminerError, UsageError } from "../errors.ts";
-import type { Document, TrainOptions } from "../index.ts";
+import type { Document, SaveOptions, TrainOptions } from "../index.ts";
 import { percent } from "../render/percent.ts";
 import { parseNumber, repeatable, threadsFlag } from "./flags.ts";
 import { addReadFlags, type ReadFlags, readOptionsOf } from "./reading.ts";
+import { addSaveFlags, type SaveFlags, saveOptionsOf } from "./saving.ts";
 import { refuseOverwrite } from "./writing.ts";
 
 interface TrainFlags
   extends ReadFlags,
+    SaveFlags,
     Pick<
       TrainOptions,
       "arch" | "preset" | "vectors" | "bert" | "fineTune" | "elmo" | "flair" | "epochs" | "seed" | "resume" | "threads"
     > {
   output?: string;
+  init?: string;
   dev?: string[];
   cache?: string;
   config?: string;
@@ -41,6 +44,7 @@ export const trainCommand = new Command("train")
   .option("--dev <input>", "data that chooses the best epoch, or none (default: hold out a tenth)", repeatable)
   .option("--arch <name>", "span (default), seq2seq, lstm-crf or mgner")
   .option("--preset <name>", "default, or paper for the architecture's published set-up")
+  .option("--init <model>", "start from this model, or from english, the bundled one")
   .option("--vectors <file>", "word2vec, GloVe or fastText .vec vectors, gzipped or not")
   .option("--bert <name|dir>", "a BERT-like encoder, from the Hugging Face hub or a folder")
   .option("--fine-tune", "train the --bert encoder too")
@@ -57,11 +61,12 @@ export const trainCommand = new Command("train")
   .option("--json", "write the report of --folds as JSON")
   .addOption(threadsFlag())
   .action(run);
-addReadFlags(trainCommand);
+addSaveFlags(addReadFlags(trainCommand));
 
 async function run(inputs: string[], flags: TrainFlags): Promise<void> {
   const { model, predictions } = targetsOf(flags);
   const targets = [model ?? [], predictions ?? []].flat();
+  const saving = await saveOptionsOf(flags);
   const { documents, options } = await prepare(inputs, flags, targets);
   const checkpoints = targets.map(({ checkpoint }) => checkpoint);
   const firstFold = predictions ? [`${predictions.checkpoint}.1`] : [];
@@ -73,7 +78,12 @@ async function run(inputs: string[], flags: TrainFlags): Promise<void> {
     }
     if (model) {
       const resume = options.resume && existsSync(model.checkpoint);
-      await trainAndSave(documents, { ...options, ...watching, resume, checkpoint: model.checkpoint }, model.path);
+      await trainAndSave(
+        documents,
+        { ...options, ...watching, resume, checkpoint: model.checkpoint },
+        model.path,
+        saving,
+      );
     }
     for (const checkpoint of checkpoints) await rm(checkpoint, { force: true });
   });
@@ -105,39 +115,12 @@ async function prepare(
   const { checkWritable } = await import("../store/files.ts");
   const { checkTrainOptions } = await import("../training/train-model.ts");
   const { settingsOf } = await import("./train-settings.ts");
-  const {
-    arch,
-    preset,
-    vectors,
-    bert,
-    fineTune,
-    elmo,
-    flair = [],
-    epochs,
-    seed,
-    resume,
-    threads,
-    config,
-    folds,
-    dev = [],
-  } = flags;
+  const { arch, preset, init, vectors, bert, fineTune, elmo, flair = [], epochs, seed, resume, threads } = flags;
+  const { config, about, folds, dev = [] } = flags;
   const settings = await settingsOf(config, flags.set ?? []);
   const cache = flags.cache?.toLowerCase() === "none" ? (false as const) : flags.cache;
-  const options = {
-    arch,
-    preset,
-    vectors,
-    bert,
-    fineTune,
-    elmo,
-    flair,
-    cache,
-    epochs,
-    seed,
-    resume,
-    threads,
-    settings,
-  };
+  const sources = { init, vectors, bert, fineTune, elmo, flair, cache };
+  const options = { arch, preset, ...sources, epochs, seed, resume, threads, settings };
   const noDev = dev.some((input) => input.toLowerCase() === "none");
   if (noDev && dev.length > 1) throw new UsageError("Give --dev none or dev files, not both.");
   if (folds !== undefined) checkFoldCount(folds);
@@ -145,7 +128,10 @@ async function prepare(
     await checkWritable(path);
     // With folds, the run may have stopped before the model had a checkpoint.
     await checkTrainOptions({ ...options, checkpoint, resume: resume && folds === undefined });
-    await refuseOverwrite(path, [...inputs, ...(noDev ? [] : dev), vectors ?? [], flair, config ?? []].flat());
+    await refuseOverwrite(
+      path,
+      [...inputs, ...(noDev ? [] : dev), flair, init ?? [], vectors ?? [], config ?? [], about ?? []].flat(),
+    );
   }
 
   const reading = readOptionsOf(flags);
@@ -176,17 +162,22 @@ async function stoppably(
   }
 }
 
-async function trainAndSave(documents: Document[], options: TrainOptions, output: string): Promise<void> {
+async function trainAndSave(
+  documents: Document[],
+  options: TrainOptions,
+  output: string,
+  saving: SaveOptions,
+): Promise<void> {
   const { DivergenceError, train } = await import("../recognizer/train.ts");
   try {
     const model = await train(documents, options);
-    await model.save(output);
+    await model.save(output, saving);
     const { dev } = model.info.card;
     const message = `Saved ${output}${dev ? `, with dev F1 ${percent(dev.f1)}` : ""}.`;
     options.onProgress?.({ kind: "notice", message });
   } catch (error) {
     if (!(error instanceof DivergenceError && error.model)) throw error;
-    await error.model.save(output);
+    await error.model.save(output, saving);
     throw new LaminerError(`${error.message} The best epoch before that is saved as ${output}.`);
   }
 }

@@ -3,7 +3,8 @@ import type { Attribute, Feature } from "./feature.ts";
 
 /** A column for each string seen in training. Any other gives zeros. */
 export function oneHot(materials: Materials, name: string, read: Attribute): Feature {
-  const vocabulary = materials.vocabulary(`${name}.vocabulary`, (corpus) => corpus.flatMap(read));
+  // More columns would move those of the features after it.
+  const vocabulary = materials.vocabulary(`${name}.vocabulary`, (corpus) => corpus.flatMap(read), "keep");
   return {
     size: vocabulary.size,
     embed(graph, batch) {

@@ -3,8 +3,10 @@ import type { StoredTensor } from "../store/safetensors.ts";
 import { type Feature, forms } from "./feature.ts";
 import type { WordVectors } from "./vector-file.ts";
 
-const TABLE = "vectors.table";
-const VOCABULARY = "vectors.vocabulary";
+/** How the names of their tensors begin. */
+export const VECTORS = "vectors.";
+const TABLE = `${VECTORS}table`;
+const VOCABULARY = `${VECTORS}vocabulary`;
 
 /** The forms under which a word is looked up, in order. */
 export const lookupForms = (word: string): string[] => [word, word.toLowerCase()];
@@ -19,6 +21,7 @@ export function vectorTensors({ words, size, values }: WordVectors): [string, St
 /** Frozen pretrained vectors, if the model has them. A word that they lack gives zeros. */
 export function frozenVectors(materials: Materials): Feature | undefined {
   const table = materials.table(TABLE);
+  if (!table && materials.tensor(TABLE)) throw new MissingMaterial(TABLE);
   if (!table) return undefined;
   const vocabulary = materials.vocabulary(VOCABULARY);
   if (vocabulary.size !== table.rows) throw new MissingMaterial(VOCABULARY);
@@ -33,7 +36,7 @@ export function frozenVectors(materials: Materials): Feature | undefined {
         const id = lookupForms(word)
           .map((form) => vocabulary.idOf(form))
           .find((candidate) => candidate >= 0);
-        if (id !== undefined) floats.set(table.values.subarray(id * size, (id + 1) * size), row * size);
+        if (id !== undefined) table.copyRow(id, floats, row * size);
       }
       return [{ value }];
     },

@@ -1,3 +1,4 @@
+import { isShared } from "./shared-memory.ts";
 import { type Region, Tensor } from "./tensor.ts";
 
 /** In the order of KERNELS in kernels/kernels.h. */
@@ -37,13 +38,17 @@ export type KernelArgument = Tensor | undefined | number | boolean;
 
 /** What differs between the native addon and WebAssembly. */
 export interface Host {
+  readonly kind: "native" | "wasm";
   /** Such as "native (avx2)". */
   readonly description: string;
-  readonly threads: number;
+  /** The most that a kernel can run on. */
+  readonly maxThreads: number;
   /** The quickest precision that leaves a model's results as they are. */
   readonly quickBits: 16 | 32;
   /** Zeroed, and aligned to a cache line. */
   allocate(length: number): Region;
+  /** Shared memory as it is, if kernels can reach it. No other kind is safe: it could be detached under them. */
+  adopt?(values: Float32Array): Region;
   call(kernel: number, argumentsAddress: number, parts: number): void;
 }
 
@@ -57,9 +62,17 @@ export class Backend {
   private readonly frame: Region;
   private view: DataView;
 
-  constructor(private readonly host: Host) {
+  constructor(
+    private readonly host: Host,
+    /** How many threads its work may use. */
+    public threads = 1,
+  ) {
     this.frame = host.allocate(FRAME_LENGTH);
     this.view = this.frameView();
+  }
+
+  get kind(): Host["kind"] {
+    return this.host.kind;
   }
 
   get description(): string {
@@ -75,6 +88,14 @@ export class Backend {
     const region = this.host.allocate(rows * cols);
     this.view = this.frameView();
     return new Tensor(region, 0, rows, cols);
+  }
+
+  /** A tensor of these values: the very ones if they are shared, and then it must not be written to. */
+  holding(values: Float32Array, rows: number, cols: number): Tensor {
+    if (this.host.adopt && isShared(values)) return new Tensor(this.host.adopt(values), 0, rows, cols);
+    const tensor = this.allocate(rows, cols);
+    tensor.floats.set(values);
+    return tensor;
   }
 
   /** Only for src/engine/kernels/, which checks the arguments. `cycles` is a rough cost; 0 keeps it on one thread. */
@@ -95,7 +116,7 @@ export class Backend {
       view.setInt32(at + 16, argument?.stride ?? 0, true);
       at += 24;
     }
-    const parts = Math.max(1, Math.min(this.host.threads, Math.floor(cycles / CYCLES_PER_PART)));
+    const parts = Math.max(1, Math.min(this.threads, this.host.maxThreads, Math.floor(cycles / CYCLES_PER_PART)));
     this.host.call(KERNEL_NUMBERS[kernel], this.frame.address, parts);
   }
 

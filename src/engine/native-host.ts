@@ -10,6 +10,8 @@ export interface Addon {
   adviseHuge(array: Uint8Array): void;
 }
 
+/** MAX_PARTS in kernels/pool.h. */
+export const MAX_THREADS = 256;
 const CACHE_LINE = 64;
 /** Bytes from which huge pages save more, in faults and address look-ups, than they waste. */
 const HUGE_PAGE_WORTH = 4 << 20;
@@ -25,15 +27,16 @@ export function loadAddon(): Addon | undefined {
   }
 }
 
-export function nativeHost(addon: Addon, threads: number, instructionSet?: string): Host {
+export function nativeHost(addon: Addon, instructionSet?: string): Host {
   const supported = Object.keys(addon.runners);
   const chosen = instructionSet ?? supported[0];
   if (!supported.includes(chosen)) {
     throw new UsageError(`LAMINER_ISA is "${chosen}", but this processor runs only ${supported.join(", ")}.`);
   }
   return {
+    kind: "native",
     description: `native (${chosen})`,
-    threads,
+    maxThreads: MAX_THREADS,
     // Only x86 multiplies and adds pairs of 16-bit numbers in one instruction.
     quickBits: process.arch === "x64" ? 16 : 32,
     call: addon.runners[chosen],
@@ -43,6 +46,10 @@ export function nativeHost(addon: Addon, threads: number, instructionSet?: strin
       const start = addon.addressOf(bytes);
       const byteOffset = (CACHE_LINE - (start % CACHE_LINE)) % CACHE_LINE;
       return { address: start + byteOffset, length, memory: bytes, byteOffset };
+    },
+    adopt(values) {
+      const { buffer, byteOffset, length } = values;
+      return { address: addon.addressOf(new Uint8Array(buffer, byteOffset)), length, memory: values, byteOffset };
     },
   };
 }

@@ -3,18 +3,16 @@ import { availableParallelism } from "node:os";
 import { LaminerError, UsageError } from "../errors.ts";
 import { Backend } from "./backend.ts";
 import { cpuQuota } from "./cpu-quota.ts";
-import { loadAddon, nativeHost } from "./native-host.ts";
+import { loadAddon, MAX_THREADS, nativeHost } from "./native-host.ts";
 import { wasmHost } from "./wasm-host.ts";
 
 export interface BackendOptions {
   /** Default: `LAMINER_BACKEND`, or else the native addon where it loads. */
   backend?: "native" | "wasm";
-  /** Default: the cores or the CPU quota, up to 8. WebAssembly always runs on one. */
+  /** Default: the cores or the CPU quota, up to 8. WebAssembly trains on one. */
   threads?: number;
 }
 
-/** MAX_PARTS in kernels/pool.h. */
-const MAX_THREADS = 256;
 /** One batch rarely has work for more. */
 const MAX_DEFAULT_THREADS = 8;
 
@@ -31,7 +29,7 @@ export async function openBackend(options: BackendOptions = {}): Promise<Backend
   }
 
   const addon = wanted === "wasm" ? undefined : loadAddon();
-  if (addon) return new Backend(nativeHost(addon, threads, process.env.LAMINER_ISA?.toLowerCase() || undefined));
+  if (addon) return new Backend(nativeHost(addon, process.env.LAMINER_ISA?.toLowerCase() || undefined), threads);
   if (wanted === "native") {
     throw new LaminerError(
       "The native back end was asked for, but its addon is not built for this machine. " +
@@ -39,5 +37,5 @@ export async function openBackend(options: BackendOptions = {}): Promise<Backend
     );
   }
   wasmModule ??= readFile(new URL("../../kernels/kernels.wasm", import.meta.url)).then(WebAssembly.compile);
-  return new Backend(await wasmHost(await wasmModule));
+  return new Backend(await wasmHost(await wasmModule), threads);
 }

@@ -7,10 +7,13 @@ import type { Tensor } from "./tensor.ts";
 /** Fills a new parameter, which starts as zeros. */
 export type Initializer = (values: Float32Array, random: Random) => void;
 
+/** What the rows or columns stand for, where that depends on the labels: a later model finds them by name. */
+export type Names = () => { rows?: readonly string[]; cols?: readonly string[] };
+
 /** Gives a layer its parameters: new ones for training, or those of a saved model. */
 export interface ParameterSource {
   readonly backend: Backend;
-  parameter(name: string, rows: number, cols: number, initialize?: Initializer): Parameter;
+  parameter(name: string, rows: number, cols: number, initialize?: Initializer, names?: Names): Parameter;
 }
 
 /** Weights that training changes. */
@@ -22,6 +25,7 @@ export class Parameter {
   isPretrained = false;
   /** The precision of its products when predicting. */
   bits: Bits = 32;
+  names: Names | undefined;
   /** Counts the changes of `value`. */
   version = 0;
   private gradientTensor: Tensor | undefined;
@@ -31,8 +35,9 @@ export class Parameter {
     private readonly backend: Backend,
     rows: number,
     cols: number,
+    values?: Float32Array,
   ) {
-    this.value = backend.allocate(rows, cols);
+    this.value = values ? backend.holding(values, rows, cols) : backend.allocate(rows, cols);
   }
 
   /** Allocated on first use, so a model that only tags has none. */

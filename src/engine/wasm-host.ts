@@ -9,8 +9,9 @@ export async function wasmHost(module: WebAssembly.Module): Promise<Host> {
   const memory = exports.memory as WebAssembly.Memory;
   let top = memory.buffer.byteLength;
   return {
+    kind: "wasm",
     description: "wasm",
-    threads: 1,
+    maxThreads: 1,
     quickBits: 16,
     call: exports.run as Host["call"],
     allocate(length) {

@@ -19,8 +19,11 @@ export class Crf {
     source: ParameterSource,
     name: string,
     private readonly labels: LabelGraph,
+    labelNames: readonly string[] = [],
   ) {
-    this.transitions = source.parameter(`${name}.transitions`, 1, labels.pairCount);
+    this.transitions = source.parameter(`${name}.transitions`, 1, labels.pairCount, undefined, () => ({
+      cols: labelNames.flatMap((first, label) => labels.followers(label).map((next) => `${first} ${labelNames[next]}`)),
+    }));
   }
 
   /** Σ −ln P(gold) over the sequences. */

@@ -8,9 +8,17 @@ export class Linear {
   private readonly weight: Parameter;
   private readonly bias: Parameter;
 
-  constructor(source: ParameterSource, name: string, inputs: number, outputs: number, initializeBias?: Initializer) {
-    this.weight = source.parameter(`${name}.weight`, inputs, outputs, glorot(inputs, outputs));
-    this.bias = source.parameter(`${name}.bias`, 1, outputs, initializeBias);
+  /** `outputs` is their number, or a name for each. */
+  constructor(
+    source: ParameterSource,
+    name: string,
+    inputs: number,
+    outputs: number | readonly string[],
+    initializeBias?: Initializer,
+  ) {
+    const [count, names] = typeof outputs === "number" ? [outputs] : [outputs.length, () => ({ cols: outputs })];
+    this.weight = source.parameter(`${name}.weight`, inputs, count, glorot(inputs, count), names);
+    this.bias = source.parameter(`${name}.bias`, 1, count, initializeBias, names);
   }
 
   apply(graph: Graph, ...inputs: readonly Variable[]): Variable {

@@ -19,6 +19,10 @@ export const cardSchema = z.object({
   history: z.array(epochSchema),
   /** The scores of the weights that were kept. */
   dev: scoresSchema.optional(),
+  /** Its maker's own words: sources, credits, licence. */
+  about: z.string().optional(),
+  /** What the makers of the models that it started from wrote there, oldest first. Their terms may still apply. */
+  ancestry: z.array(z.string()).optional(),
 });
 
 export type EpochRecord = z.infer<typeof epochSchema>;

@@ -42,13 +42,14 @@ class LstmCrf implements Network {
 
   constructor(materials: Materials, settings: EncoderSettings, contextual: Contextual) {
     this.encoder = new Encoder(materials, settings, contextual);
-    this.multilabels = materials.vocabulary("multilabels", collectMultilabels);
+    this.multilabels = materials.vocabulary("multilabels", collectMultilabels, "replace");
     this.tags = [[], ...this.multilabels.entries.map(tagsOf)];
     const count = this.tags.length;
     const { picks } = distinct([...this.tags.map(openBefore), ...this.tags.map(openAfter)]);
     const junctions = this.tags.map((_, label) => ({ from: picks[label], to: picks[count + label] }));
-    this.emission = new Linear(materials, "emission", this.encoder.size, count);
-    this.crf = new Crf(materials, "crf", new LabelGraph(materials.backend, junctions));
+    const names = ["edge", ...this.multilabels.entries];
+    this.emission = new Linear(materials, "emission", this.encoder.size, names);
+    this.crf = new Crf(materials, "crf", new LabelGraph(materials.backend, junctions), names);
   }
 
   private loss(graph: Graph, batch: readonly Sentence[]): number {

@@ -10,7 +10,8 @@ import {
 } from "../embeddings/contextual/open.ts";
 import { Arena } from "../engine/arena.ts";
 import type { Backend } from "../engine/backend.ts";
-import { ModelFileError } from "../errors.ts";
+import { ModelFileError, UsageError } from "../errors.ts";
+import { inEightBits } from "../store/eight-bits.ts";
 import { Materials, MissingMaterial } from "../store/materials.ts";
 import { type Archive, type ArchiveKind, damaged, decodeArchive } from "../store/safetensors.ts";
 import { habitSchema } from "../text/habit.ts";
@@ -29,6 +30,29 @@ export const MODEL_FILE: ArchiveKind = {
   remedy: "Copy or download it again, or train it anew.",
 };
 
+/** The name of the model that comes with the package. */
+export const ENGLISH = "english";
+
+/** `"english"`, or the path, URL or bytes of a `.laminer` file. */
+export type ModelSource = string | URL | Uint8Array | ArrayBuffer;
+
+export interface SaveOptions {
+  /** 8 makes the file about a quarter the size. Default: 32. */
+  bits?: 8 | 32;
+  /** Text for the model's card, such as sources, credits and licence. */
+  about?: string;
+}
+
+/** Far more than a card needs, and far less than a safetensors header can hold. */
+const MAX_ABOUT_LENGTH = 1_000_000;
+
+export function checkSaveOptions({ bits = 32, about = "" }: SaveOptions): void {
+  if (bits !== 8 && bits !== 32) throw new UsageError(`A model is saved in 8 or 32 bits, not ${bits}.`);
+  if (typeof about !== "string" || about.length > MAX_ABOUT_LENGTH) {
+    throw new UsageError("The text about a model must be a string of at most a million characters.");
+  }
+}
+
 const headSchema = z.object({
   architecture: z.string(),
   settings: z.record(z.string(), z.unknown()),
@@ -39,11 +63,13 @@ const headSchema = z.object({
   card: cardSchema,
 });
 
-export function archiveOf(model: Model): Archive {
+export function archiveOf(model: Model, options: SaveOptions = {}): Archive {
+  checkSaveOptions(options);
+  const { card } = model.description;
   const { tensors, facts } = model.materials.toStock();
-  const head = headSchema.parse({ ...model.description, facts });
+  const head = headSchema.parse({ ...model.description, facts, card: { ...card, about: options.about ?? card.about } });
   const metadata = Object.fromEntries(Object.entries(head).map(([key, value]) => [key, JSON.stringify(value)]));
-  return { metadata, tensors };
+  return { metadata, tensors: options.bits === 8 ? inEightBits(tensors) : tensors };
 }
 
 /** Gets an encoder that a model names but does not hold. */
@@ -54,9 +80,17 @@ export async function decodeModel(
   bytes: Uint8Array,
   name: string,
   backend: Backend,
-  fetchEncoder: FetchEncoder,
+  fetchEncoder?: FetchEncoder,
 ): Promise<Model> {
-  const { metadata, tensors } = decodeArchive(bytes, name, MODEL_FILE);
+  return modelOf(decodeArchive(bytes, name, MODEL_FILE), name, backend, fetchEncoder);
+}
+
+export async function modelOf(
+  { metadata, tensors }: Archive,
+  name: string,
+  backend: Backend,
+  fetchEncoder?: FetchEncoder,
+): Promise<Model> {
   const newer = (what: string): ModelFileError =>
     new ModelFileError(`${name}: this model has the ${what}, which is from a newer Laminer. Upgrade Laminer.`);
   try {
@@ -79,7 +113,13 @@ export async function decodeModel(
     const [materials, arena] = [new Materials(backend, { tensors, facts }), new Arena(backend)];
     const opened: LanguageModel[] = [];
     for (const [index, record] of languageModels.entries()) {
-      const files = record.hub && (await fetchEncoder(record.hub));
+      if (record.hub && !fetchEncoder) {
+        throw new ModelFileError(
+          `${name}: this model needs ${record.name} from the hub, which only Node can fetch. ` +
+            "Train it with --bert FOLDER, which stores the encoder inside.",
+        );
+      }
+      const files = record.hub && (await fetchEncoder?.(record.hub));
       opened.push(await openLanguageModel({ record, index, materials, arena, files }));
     }
     return new Model({ ...head, architecture, settings, languageModels }, materials, new Contextual(opened), arena);

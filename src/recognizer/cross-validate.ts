@@ -5,10 +5,12 @@ import { scoreMatches } from "../evaluation/evaluation.ts";
 import { type CrossValidation, dealFolds } from "../evaluation/folds.ts";
 import { GoldSet } from "../evaluation/gold-set.ts";
 import { spreadOfRates } from "../evaluation/statistics.ts";
+import type { Model } from "../models/model.ts";
 import { percent } from "../render/percent.ts";
 import type { Document } from "../text/document.ts";
 import { checkDocument } from "../text/validate.ts";
 import { digestOf, type Fingerprint } from "../training/fingerprint.ts";
+import { digestOfAncestor } from "../training/init.ts";
 import { type Notify, plural } from "../training/progress.ts";
 import type { CheckedChoices } from "../training/settings.ts";
 import { checkTrainOptions, type TrainOptions } from "../training/train-model.ts";
@@ -104,7 +106,7 @@ async function predictFold(
 function fingerprintOf(
   documents: readonly Document[],
   folds: number,
-  { architecture, preset, seed, overrides }: CheckedChoices,
+  { architecture, preset, seed, overrides, ancestor }: CheckedChoices & { ancestor?: Model },
   { dev, vectors, bert, fineTune, elmo, flair }: TrainOptions,
 ): Fingerprint {
   return {
@@ -114,6 +116,7 @@ function fingerprintOf(
     folds: String(folds),
     settings: JSON.stringify(overrides, Object.keys(overrides).sort()),
     vectors: vectors === undefined ? "none" : `${basename(vectors)}, ${statSync(vectors).size} bytes`,
+    "initial model": digestOfAncestor(ancestor),
     "contextual embeddings": JSON.stringify({ bert, fineTune, elmo, flair }),
     "training data": digestOf(documents),
     "dev data": typeof dev === "object" ? digestOf(dev) : (dev ?? "held out"),

@@ -1,9 +1,10 @@
 import { type BackendOptions, openBackend } from "../engine/open-backend.ts";
-import { UsageError } from "../errors.ts";
 import type { Model } from "../models/model.ts";
-import { decodeModel, type FetchEncoder, MODEL_FILE } from "../models/model-file.ts";
-import { isArchive, readArchiveBytes, writeArchive } from "../store/files.ts";
+import { MODEL_FILE, type ModelSource } from "../models/model-file.ts";
+import { readModel } from "../models/read-model.ts";
+import { writeArchive } from "../store/files.ts";
 import type { Progress } from "../training/progress.ts";
+import { Crew } from "./crew.ts";
 import { Recognizer } from "./recognizer.ts";
 
 export interface LoadOptions extends BackendOptions {
@@ -13,26 +14,27 @@ export interface LoadOptions extends BackendOptions {
 }
 
 export function recognizerOf(model: Model): Recognizer {
-  return new Recognizer(model, (path, archive) => writeArchive(path, archive, MODEL_FILE));
+  const { backend } = model.materials;
+  // A language model's time goes to large products, which threads share well. Otherwise each takes sentences of its own.
+  const hasCrew = backend.threads > 1 && model.contextual.models.length === 0;
+  const helpers = hasCrew ? new Crew(model, backend.threads - 1) : undefined;
+  if (hasCrew) backend.threads = 1;
+  return new Recognizer(model, { write: (path, archive) => writeArchive(path, archive, MODEL_FILE), helpers });
 }
 
-/** Opens a `.laminer` file from its path, or from its bytes, which must not change afterwards. */
-export async function load(source: string | Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<Recognizer> {
-  const backend = await openBackend(options);
+/**
+ * Opens a model: the bundled `"english"`, or a `.laminer` file by its path, its URL or its bytes.
+ * The bytes must not change afterwards.
+ *
+ * @example
+ * const model = await load();
+ * await model.tag("She works for the Bank of China.");
+ */
+export async function load(source: ModelSource = "english", options: LoadOptions = {}): Promise<Recognizer> {
   const { signal, onProgress } = options;
-  const fetchEncoder: FetchEncoder = async (hub) => {
-    const { fetchBert } = await import("../embeddings/contextual/bert/files.ts");
-    return fetchBert(hub, { signal, onDownload: (download) => onProgress?.({ kind: "download", ...download }) });
-  };
-  if (typeof source === "string") {
-    return recognizerOf(await decodeModel(await readArchiveBytes(source, MODEL_FILE), source, backend, fetchEncoder));
-  }
-  const bytes = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
-  if (!(bytes instanceof Uint8Array)) throw new UsageError("load takes the path of a .laminer file, or its bytes.");
-  return recognizerOf(await decodeModel(bytes, "the given bytes", backend, fetchEncoder));
-}
-
-/** By its name or, whatever that is, by how it begins. */
-export async function isModelFile(path: string): Promise<boolean> {
-  return /\.laminer$/i.test(path) || (await isArchive(path));
+  const model = await readModel(source, await openBackend(options), {
+    signal,
+    onDownload: (download) => onProgress?.({ kind: "download", ...download }),
+  });
+  return recognizerOf(model);
 }

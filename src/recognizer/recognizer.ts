@@ -1,35 +1,34 @@
 import { UsageError } from "../errors.ts";
 import type { Card } from "../models/card.ts";
 import type { Model } from "../models/model.ts";
-import { archiveOf } from "../models/model-file.ts";
-import type { Archive } from "../store/safetensors.ts";
+import { archiveOf, MODEL_FILE, type SaveOptions } from "../models/model-file.ts";
+import { type Archive, encodeArchive } from "../store/safetensors.ts";
 import type { Document, Span } from "../text/document.ts";
-import { flattenSpans } from "../text/flatten.ts";
-import { distinctSpans } from "../text/spans.ts";
-import { checkDocument } from "../text/validate.ts";
-import { tagStream } from "./tag-stream.ts";
+import { type Selection, selector } from "./select.ts";
+import { type Helpers, tagStream } from "./tag-stream.ts";
+import { asDocument, isTokens, type Taggable, tokenRanges } from "./taggable.ts";
 
 /** A span that a model found. `text` is the document's `text.slice(start, end)`. */
 export interface Entity extends Span {
   text: string;
   score: number;
+  /** Only for a list of tokens: `tokens.slice(startToken, endToken)` is the entity. */
+  startToken?: number;
+  endToken?: number;
 }
 
 export interface TaggedDocument extends Document {
   spans: Entity[];
 }
 
-/** A text, or a document. Its `sentences` are used if it has any; its `spans` never are. */
-export type Taggable = string | (Omit<Document, "spans"> & { spans?: readonly Span[] });
-
-export interface TagOptions {
-  /** Give the best set of spans that do not overlap. */
-  flat?: boolean;
-  /** Leave out spans that score less, from 0 to 1. */
-  minScore?: number;
-  /** Give only these labels. */
-  labels?: readonly string[];
+export interface TagOptions extends Selection {
   signal?: AbortSignal;
+}
+
+/** What a model can do only under Node. */
+interface Facilities {
+  write?: (path: string, archive: Archive) => Promise<void>;
+  helpers?: Helpers;
 }
 
 export interface ModelInfo {
@@ -46,12 +45,17 @@ export interface ModelInfo {
 /** A trained model. Get one from `load` or `train`. */
 export class Recognizer {
   #model: Model | undefined;
-  readonly #write: (path: string, archive: Archive) => Promise<void>;
+  #facilities: Facilities;
 
   /** @internal */
-  constructor(model: Model, write: (path: string, archive: Archive) => Promise<void>) {
+  constructor(model: Model, facilities: Facilities = {}) {
     this.#model = model;
-    this.#write = write;
+    this.#facilities = facilities;
+  }
+
+  /** @internal */
+  get helpers(): Helpers | undefined {
+    return this.#facilities.helpers;
   }
 
   /** @internal */
@@ -94,42 +98,51 @@ export class Recognizer {
     const { model } = this;
     const select = selector(options, model.description.labels);
     if (typeof inputs === "string") throw new UsageError("tagAll takes a list or stream of texts. For one, use tag.");
-    for await (const { document, spans } of tagStream(model, asDocuments(inputs), options.signal)) {
-      const entities = select(spans).map(({ start, end, label, score = 1 }) => {
+    const ofTokens = new WeakSet<Document>();
+    async function* documents(): AsyncIterable<Document> {
+      let index = 0;
+      for await (const input of inputs) {
+        const document = asDocument(input, index++);
+        if (isTokens(input)) ofTokens.add(document);
+        yield document;
+      }
+    }
+    const { helpers } = this;
+    for await (const { document, spans } of tagStream(model, documents(), { signal: options.signal, helpers })) {
+      const entities = select(spans).map(({ start, end, label, score = 1 }): Entity => {
         return { start, end, label, text: document.text.slice(start, end), score };
       });
+      if (ofTokens.has(document)) {
+        const rangeOf = tokenRanges(document.sentences?.[0] ?? []);
+        for (const entity of entities) Object.assign(entity, rangeOf(entity));
+      }
       yield { ...document, spans: entities, annotated: true };
     }
   }
 
   /** Writes one `.laminer` file, whole or not at all. */
-  async save(path: string): Promise<void> {
-    await this.#write(path, archiveOf(this.model));
+  async save(path: string, options?: SaveOptions): Promise<void> {
+    const archive = archiveOf(this.model, options);
+    if (!this.#facilities.write) throw new UsageError("There are no files to write in a browser. Use toBytes.");
+    await this.#facilities.write(path, archive);
+  }
+
+  /** What `save` would write, which `load` takes too. */
+  async toBytes(options?: SaveOptions): Promise<Uint8Array> {
+    const pieces = [...encodeArchive(archiveOf(this.model, options), MODEL_FILE)];
+    const bytes = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+    let at = 0;
+    for (const piece of pieces) {
+      bytes.set(piece, at);
+      at += piece.length;
+    }
+    return bytes;
   }
 
   /** Lets the model's memory be reclaimed. Calls under way finish; later ones fail. */
   dispose(): void {
+    this.helpers?.close();
     this.#model = undefined;
+    this.#facilities = {};
   }
-}
-
-async function* asDocuments(inputs: Iterable<Taggable> | AsyncIterable<Taggable>): AsyncIterable<Document> {
-  let index = 0;
-  for await (const input of inputs) {
-    const document = typeof input === "string" ? { text: input, spans: [] } : { ...input, spans: [] };
-    checkDocument(document, index++);
-    yield document;
-  }
-}
-
-function selector({ flat, minScore = 0, labels }: TagOptions, known: readonly string[]): (spans: Span[]) => Span[] {
-  if (!(minScore >= 0 && minScore <= 1)) throw new UsageError(`The lowest score must be from 0 to 1, not ${minScore}.`);
-  const unknown = labels?.find((label) => !known.includes(label));
-  if (unknown !== undefined) throw new UsageError(`The model has no label "${unknown}". It has: ${known.join(", ")}.`);
-  return (spans) => {
-    const kept = distinctSpans(
-      spans.filter(({ label, score = 1 }) => score >= minScore && (labels?.includes(label) ?? true)),
-    );
-    return flat ? flattenSpans(kept) : kept;
-  };
 }

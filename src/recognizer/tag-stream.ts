@@ -1,106 +1,96 @@
 import { breathe } from "../engine/breathe.ts";
 import type { Model } from "../models/model.ts";
-import type { Document, Span } from "../text/document.ts";
+import type { Document, Sentence, Span } from "../text/document.ts";
 import { spansInText, type Window } from "../text/windows.ts";
+import { markingStalls, STALLED } from "./stalls.ts";
 
 /** How much is gathered before the model runs, so that it can batch sentences of like length. */
-const POOL_TOKENS = 16_384;
+const POOL_TOKENS = { plain: 4096, contextual: 16_384 };
 const POOL_DOCUMENTS = 4096;
+/** How far this thread may get ahead of the slowest helper. */
+const MAX_POOLS_WAITING = 64;
+
+/** Other threads that run the same model. */
+export interface Helpers {
+  /** Undefined if none is free. It resolves to undefined if the one that took the work has gone. */
+  offer(sentences: readonly Sentence[]): Promise<Span[][] | undefined> | undefined;
+  close(): void;
+}
 
 interface Job {
   document: Document;
   spans: Span[];
 }
 
-const STALLED = Symbol("stalled");
-
-/** Rejects as soon as `signal` aborts, however long `pending` takes. */
-function unlessAborted<T>(pending: Promise<T>, signal?: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    const abort = (): void => reject(signal?.reason);
-    signal?.addEventListener("abort", abort);
-    pending.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
-}
-
-/** The source's items, with STALLED wherever the next one is not at hand. */
-async function* markingStalls<T>(source: AsyncIterable<T>, signal?: AbortSignal): AsyncIterable<T | typeof STALLED> {
-  const iterator = source[Symbol.asyncIterator]();
-  let onTurn = (): void => {};
-  let turnIsAwaited = false;
-  try {
-    for (;;) {
-      const next = iterator.next();
-      const stalled = await new Promise<boolean>((resolve) => {
-        next.then(
-          () => resolve(false),
-          () => resolve(false),
-        );
-        onTurn = () => resolve(true);
-        if (turnIsAwaited) return;
-        turnIsAwaited = true;
-        breathe().then(() => {
-          turnIsAwaited = false;
-          onTurn();
-        });
-      });
-      if (stalled) yield STALLED;
-      const { done, value } = await (stalled ? unlessAborted(next, signal) : next);
-      if (done) return;
-      yield value;
-    }
-  } finally {
-    // Not awaited: the source may be waiting for input that never comes.
-    iterator.return?.().catch(() => {});
-  }
+class Pool {
+  readonly windows: Window[] = [];
+  /** Whose each window is. */
+  readonly owners: Job[] = [];
+  /** Those that have no window in a later pool. */
+  readonly ended: Job[] = [];
+  tokens = 0;
+  found: Span[][] | undefined;
+  /** Settles when a helper is done with it. */
+  helped: Promise<void> | undefined;
 }
 
 /**
- * Each document with the spans found in it, in order. Memory is bounded by the pool and the longest document.
+ * Each document with the spans found in it, in order. Memory is bounded by the pools and the longest document.
  * Whenever the source stalls or fails, all documents so far are answered first.
  */
 export async function* tagStream(
   model: Model,
   documents: AsyncIterable<Document>,
-  signal?: AbortSignal,
+  { signal, helpers }: { signal?: AbortSignal; helpers?: Helpers },
 ): AsyncIterable<Job> {
-  let pool: { job: Job; window: Window }[] = [];
-  let pooledTokens = 0;
-  const whollyPooled: Job[] = [];
+  const poolTokens = model.contextual.models.length > 0 ? POOL_TOKENS.contextual : POOL_TOKENS.plain;
+  const waiting: Pool[] = [];
+  let filling = new Pool();
+  /** A pool has been filled, so pauses in the source are more likely a file's than a person's. */
+  let isLong = false;
 
-  async function drain(): Promise<Job[]> {
-    const taken = pool;
-    [pool, pooledTokens] = [[], 0];
-    const answered = whollyPooled.splice(0);
-    const found = await model.predict(
-      taken.map(({ window }) => window),
-      signal,
-    );
-    for (const [index, { job, window }] of taken.entries()) {
-      for (const span of spansInText(window, found[index])) job.spans.push(span);
+  /** Runs the pool, or hands it on, and answers what is ready. With `toTheEnd`, it waits for all. */
+  async function* turnOver(toTheEnd: boolean): AsyncIterable<Job> {
+    const pool = filling;
+    filling = new Pool();
+    isLong = !toTheEnd;
+    pool.helped = (toTheEnd ? undefined : helpers?.offer(pool.windows))?.then((found) => {
+      pool.found = found;
+    });
+    if (pool.helped) await breathe(signal);
+    else pool.found = await model.predict(pool.windows, signal);
+    waiting.push(pool);
+
+    while (waiting.length > (toTheEnd ? 0 : MAX_POOLS_WAITING) || waiting[0]?.found) {
+      const [oldest] = waiting.splice(0, 1);
+      await oldest.helped;
+      const found = oldest.found ?? (await model.predict(oldest.windows, signal));
+      for (const [index, window] of oldest.windows.entries()) {
+        for (const span of spansInText(window, found[index])) oldest.owners[index].spans.push(span);
+      }
+      yield* oldest.ended;
     }
-    return answered;
   }
 
   try {
-    for await (const document of markingStalls(documents, signal)) {
+    for await (const document of markingStalls(documents, signal, () => isLong)) {
       signal?.throwIfAborted();
       if (document !== STALLED) {
         model.checkInputs(document);
         const job: Job = { document, spans: [] };
         for (const window of model.windowsOf(document)) {
-          if (pooledTokens >= POOL_TOKENS) yield* await drain();
-          pool.push({ job, window });
-          pooledTokens += window.words.length;
+          if (filling.tokens >= poolTokens) yield* turnOver(false);
+          filling.windows.push(window);
+          filling.owners.push(job);
+          filling.tokens += window.words.length;
         }
-        whollyPooled.push(job);
+        filling.ended.push(job);
       }
-      if (document === STALLED || whollyPooled.length >= POOL_DOCUMENTS) yield* await drain();
+      if (document === STALLED || filling.ended.length >= POOL_DOCUMENTS) yield* turnOver(document === STALLED);
     }
   } catch (error) {
-    if (!signal?.aborted) yield* await drain();
+    if (!signal?.aborted) yield* turnOver(true);
     throw error;
   }
-  yield* await drain();
+  yield* turnOver(true);
 }

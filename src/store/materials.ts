@@ -1,8 +1,10 @@
-import { z } from "zod";
+import type { z } from "zod";
 import type { Backend } from "../engine/backend.ts";
-import { type Initializer, Parameter, type ParameterSource } from "../engine/parameter.ts";
+import { type Initializer, type Names, Parameter, type ParameterSource } from "../engine/parameter.ts";
 import { Random } from "../engine/random.ts";
 import type { Sentence } from "../text/document.ts";
+import { scalesName, Table } from "./eight-bits.ts";
+import { inherit } from "./inherit.ts";
 import type { StoredTensor } from "./safetensors.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
@@ -15,7 +17,12 @@ export interface Stock {
 export interface Workshop {
   corpus: readonly Sentence[];
   seed: number;
+  /** The model whose words and weights the new one starts from. */
+  ancestor?: Materials;
 }
+
+/** What becomes of an ancestor's vocabulary: it gains the new entries, stays as it is, or gives way to them. */
+type Succession = "grow" | "keep" | "replace";
 
 /** A saved model lacks something that its own settings call for. */
 export class MissingMaterial extends Error {}
@@ -23,6 +30,15 @@ export class MissingMaterial extends Error {}
 export function vocabularyTensor(entries: readonly string[]): StoredTensor {
   const values = new TextEncoder().encode(JSON.stringify(entries));
   return { shape: [values.length], values };
+}
+
+function entriesOf(tensor: StoredTensor | undefined): string[] | undefined {
+  try {
+    const entries: unknown = JSON.parse(new TextDecoder().decode(tensor?.values));
+    return Array.isArray(entries) && entries.every((entry) => typeof entry === "string") ? entries : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /**
@@ -38,14 +54,20 @@ export class Materials implements ParameterSource {
     private readonly workshop?: Workshop,
   ) {}
 
-  parameter(name: string, rows: number, cols: number, initialize?: Initializer): Parameter {
+  parameter(name: string, rows: number, cols: number, initialize?: Initializer, names?: Names): Parameter {
     const stored = this.table(name);
     if (stored ? stored.rows !== rows || stored.cols !== cols : !this.workshop) throw new MissingMaterial(name);
-    const parameter = new Parameter(this.backend, rows, cols);
+    const parameter = new Parameter(this.backend, rows, cols, stored?.floats());
     parameter.bits = this.backend.quickBits;
-    if (stored) parameter.assign(stored.values);
-    else if (this.workshop) initialize?.(parameter.value.floats, new Random(this.workshop.seed, name));
+    parameter.names = names;
+    if (!stored && this.workshop) {
+      const ancestor = this.workshop.ancestor?.parameters.get(name);
+      const inheritsAll = ancestor?.value.hasShape(rows, cols) && !names;
+      if (!inheritsAll) initialize?.(parameter.value.floats, new Random(this.workshop.seed, name));
+      if (ancestor) inherit(parameter, ancestor);
+    }
     this.stock.tensors.delete(name);
+    this.stock.tensors.delete(scalesName(name));
     this.parameters.set(name, parameter);
     return parameter;
   }
@@ -57,8 +79,10 @@ export class Materials implements ParameterSource {
     return sum;
   }
 
+  /** In floats, if it is stored in 8 bits. */
   tensor(name: string): StoredTensor | undefined {
-    return this.stock.tensors.get(name);
+    const table = this.table(name);
+    return table ? { shape: [table.rows, table.cols], values: table.floats() } : this.stock.tensors.get(name);
   }
 
   /** Adds something frozen to what is saved. */
@@ -66,25 +90,31 @@ export class Materials implements ParameterSource {
     this.stock.tensors.set(name, tensor);
   }
 
+  /** The frozen tensors whose names begin so, as they are stored. */
+  frozen(prefix: string): Map<string, StoredTensor> {
+    return new Map([...this.stock.tensors].filter(([name]) => name.startsWith(prefix)));
+  }
+
   /** Frozen numbers, which stay outside the back end's memory. */
-  table(name: string): { rows: number; cols: number; values: Float32Array } | undefined {
-    const { shape = [], values } = this.stock.tensors.get(name) ?? {};
-    return values instanceof Float32Array && shape.length === 2
-      ? { rows: shape[0], cols: shape[1], values }
-      : undefined;
+  table(name: string): Table | undefined {
+    return Table.from(this.stock.tensors, name);
   }
 
   /** `collect` may repeat entries; their first appearance gives the order. */
-  vocabulary(name: string, collect?: (corpus: readonly Sentence[]) => Iterable<string>): Vocabulary {
+  vocabulary(
+    name: string,
+    collect?: (corpus: readonly Sentence[]) => Iterable<string>,
+    succession: Succession = "grow",
+  ): Vocabulary {
     if (!this.stock.tensors.has(name) && this.workshop && collect) {
-      this.stock.tensors.set(name, vocabularyTensor([...new Set(collect(this.workshop.corpus))]));
+      const { ancestor, corpus } = this.workshop;
+      const entries = new Set(succession === "replace" ? [] : ancestor?.vocabulary(name).entries);
+      if (!ancestor || succession !== "keep") for (const entry of collect(corpus)) entries.add(entry);
+      this.stock.tensors.set(name, vocabularyTensor([...entries]));
     }
-    try {
-      const json = new TextDecoder().decode(this.stock.tensors.get(name)?.values);
-      return new Vocabulary(z.array(z.string()).parse(JSON.parse(json)));
-    } catch {
-      throw new MissingMaterial(name);
-    }
+    const entries = entriesOf(this.stock.tensors.get(name));
+    if (!entries) throw new MissingMaterial(name);
+    return new Vocabulary(entries);
   }
 
   /** A small JSON value that was measured on the training corpus. */

@@ -6,7 +6,7 @@ import { ModelFileError } from "../errors.ts";
 
 export interface StoredTensor {
   shape: readonly number[];
-  values: Float32Array | Uint8Array;
+  values: Float32Array | Int8Array | Uint8Array;
 }
 
 export interface Archive {
@@ -33,7 +33,12 @@ const PIECE_BYTES = 1 << 24;
 const count = z.int().nonnegative();
 export const entrySchemaOf = <Type extends z.ZodType>(dtype: Type) =>
   z.object({ dtype, shape: z.array(count), data_offsets: z.tuple([count, count]) });
-const entrySchema = entrySchemaOf(z.enum(["F32", "U8"]));
+const entrySchema = entrySchemaOf(z.enum(["F32", "I8", "U8"]));
+const VIEWS = {
+  F32: asFloats,
+  I8: (bytes: Uint8Array) => new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length),
+  U8: (bytes: Uint8Array) => bytes,
+};
 const metadataSchema = z.record(z.string(), z.string());
 
 function* piecesOf({ values }: StoredTensor): Iterable<Uint8Array> {
@@ -63,7 +68,7 @@ export function* encodeArchive(archive: Archive, { format, version }: ArchiveKin
   const ordered = [...archive.tensors].sort(([, a], [, b]) => b.values.BYTES_PER_ELEMENT - a.values.BYTES_PER_ELEMENT);
   let end = 0;
   for (const [name, { shape, values }] of ordered) {
-    const dtype = values instanceof Float32Array ? "F32" : "U8";
+    const dtype = values instanceof Float32Array ? "F32" : values instanceof Int8Array ? "I8" : "U8";
     header[name] = { dtype, shape, data_offsets: [end, end + values.byteLength] };
     end += values.byteLength;
   }
@@ -120,7 +125,7 @@ export function decodeArchive(bytes: Uint8Array, name: string, kind: ArchiveKind
     unclaimed -= to - from;
     if (unclaimed < 0) throw damaged(name, kind, "its tensors overlap");
     const data = bytes.subarray(dataStart + from, dataStart + to);
-    tensors.set(key, { shape: entry.shape, values: entry.dtype === "F32" ? asFloats(data) : data });
+    tensors.set(key, { shape: entry.shape, values: VIEWS[entry.dtype](data) });
   }
   if (unclaimed > 0) throw damaged(name, kind, `${unclaimed} of its bytes belong to no tensor`);
   if (checksum !== checksumOf({ metadata, tensors })) throw damaged(name, kind, "its checksum does not match");

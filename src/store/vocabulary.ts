@@ -3,7 +3,7 @@ export class Vocabulary {
   private readonly ids = new Map<string, number>();
 
   constructor(readonly entries: readonly string[]) {
-    for (const [id, entry] of entries.entries()) this.ids.set(entry, id);
+    for (let id = 0; id < entries.length; id++) this.ids.set(entries[id], id);
   }
 
   get size(): number {

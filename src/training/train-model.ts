@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { Contextual } from "../embeddings/contextual/contextual.ts";
+import { VECTORS } from "../embeddings/vectors.ts";
 import { Arena } from "../engine/arena.ts";
 import { type BackendOptions, openBackend } from "../engine/open-backend.ts";
 import { UsageError } from "../errors.ts";
 import type { CorpusProfile } from "../models/architecture.ts";
 import { Model } from "../models/model.ts";
+import type { ModelSource } from "../models/model-file.ts";
 import { checkWritable } from "../store/files.ts";
 import { Materials } from "../store/materials.ts";
 import { checksumOf, type StoredTensor } from "../store/safetensors.ts";
@@ -15,6 +17,15 @@ import { countEntities, countTokens, prepareCorpus } from "./corpus.ts";
 import { DevSet } from "./dev-set.ts";
 import { defaultCacheFolder, FeatureCache } from "./feature-cache.ts";
 import { digestOf } from "./fingerprint.ts";
+import {
+  ancestryOf,
+  checkAgainstAncestor,
+  digestOfAncestor,
+  fixedSettings,
+  followingAncestor,
+  inheritedSources,
+  openAncestor,
+} from "./init.ts";
 import { adviseOnInputs, availableInputs, loadVectors } from "./inputs.ts";
 import { checkLanguageModels, type LanguageModelOptions, openSources, readSources } from "./language-models.ts";
 import { noteLimits } from "./limits.ts";
@@ -25,6 +36,8 @@ import { type CheckedChoices, type Choices, checkChoices, resolveSettings } from
 export interface TrainOptions extends Choices, LanguageModelOptions, BackendOptions {
   /** Chooses the epoch to keep. Left out, a tenth of the data is held out; "none" trains on everything. */
   dev?: readonly Document[] | "none";
+  /** A model to start from, as `load` takes it. It gains the new words, and its labels become those of the new data. */
+  init?: ModelSource;
   /** A word2vec, GloVe or fastText `.vec` file, gzipped or not. */
   vectors?: string;
   /** A file to write after each epoch, every ten minutes, and when `signal` aborts. */
@@ -36,9 +49,11 @@ export interface TrainOptions extends Choices, LanguageModelOptions, BackendOpti
 }
 
 /** All that can be checked without the data. */
-export async function checkTrainOptions(options: TrainOptions): Promise<CheckedChoices> {
+export async function checkTrainOptions(options: TrainOptions): Promise<CheckedChoices & { ancestor?: Model }> {
   const { checkpoint, resume, vectors } = options;
-  const choices = checkChoices(options);
+  const ancestor = await openAncestor(options);
+  const choices = checkChoices(ancestor ? followingAncestor(options, ancestor) : options);
+  if (ancestor) checkAgainstAncestor(choices, ancestor.description);
   if (checkpoint !== undefined) await checkWritable(checkpoint);
   if (resume && (checkpoint === undefined || !existsSync(checkpoint))) {
     throw new UsageError(
@@ -47,20 +62,22 @@ export async function checkTrainOptions(options: TrainOptions): Promise<CheckedC
   }
   if (vectors !== undefined && !existsSync(vectors)) throw new UsageError(`${vectors}: no such file. Check --vectors.`);
   checkLanguageModels(options);
-  return choices;
+  return { ...choices, ancestor };
 }
 
 function profileOf(
   sentences: readonly Sentence[],
-  { vectors, bert, elmo, flair = [], fineTune }: TrainOptions,
+  { vectors, bert, elmo, flair = [] }: TrainOptions,
+  { tuning, ancestor }: CheckedChoices & { ancestor?: Model },
 ): CorpusProfile {
+  const isContextual = (bert ?? elmo ?? flair[0] ?? ancestor?.contextual.models[0]) !== undefined;
   return {
     sentences: sentences.length,
     tokens: countTokens(sentences),
     entityLengths: sentences.flatMap(({ spans }) => spans.map(({ start, end }) => end - start)).sort((a, b) => a - b),
     longestSentence: sentences.reduce((longest, { words }) => Math.max(longest, words.length), 0),
     hasVectors: vectors !== undefined,
-    contextual: fineTune ? "tuned" : (bert ?? elmo ?? flair[0]) === undefined ? undefined : "frozen",
+    contextual: tuning ? "tuned" : isContextual ? "frozen" : undefined,
   };
 }
 
@@ -68,11 +85,11 @@ export async function trainModel(documents: readonly Document[], options: TrainO
   const { signal, onProgress: report = () => {} } = options;
   const notify = (message: string): void => report({ kind: "notice", message });
   const choices = await checkTrainOptions(options);
-  const { architecture, preset, seed, tuning } = choices;
+  const { architecture, preset, seed, tuning, ancestor } = choices;
   const backend = await openBackend(options);
   signal?.throwIfAborted();
 
-  const passageWords = options.bert === undefined ? 0 : choices.bert.bertContext;
+  const passageWords = ancestor?.contextual.passageWords ?? (options.bert === undefined ? 0 : choices.bert.bertContext);
   const corpus = prepareCorpus(documents, options.dev, seed, notify, passageWords);
   const { sentences } = corpus;
   const data = {
@@ -81,20 +98,35 @@ export async function trainModel(documents: readonly Document[], options: TrainO
     tokens: countTokens(sentences),
     entities: countEntities(sentences),
   };
-  const profile = profileOf(sentences, options);
+  const profile = profileOf(sentences, options, choices);
   const { recipe, ...resolved } = resolveSettings(choices, profile);
-  const settings = availableInputs(resolved.settings, choices.overrides, corpus.documents, notify);
+  const fixed = ancestor && fixedSettings(ancestor.description);
+  if (ancestor) for (const document of corpus.documents) ancestor.checkInputs(document);
+  const settings = availableInputs({ ...resolved.settings, ...fixed }, choices.overrides, corpus.documents, notify);
   const labels = [...new Set(sentences.flatMap(({ spans }) => spans.map(({ label }) => label)))].sort(compareLabels);
   const frozen =
     options.vectors === undefined
-      ? new Map<string, StoredTensor>()
+      ? (ancestor?.materials.frozen(VECTORS) ?? new Map<string, StoredTensor>())
       : await loadVectors(options.vectors, sentences, recipe, { signal, notify });
 
-  const materials = new Materials(backend, { tensors: new Map(frozen), facts: {} }, { corpus: sentences, seed });
+  const materials = new Materials(
+    backend,
+    { tensors: new Map(frozen), facts: {} },
+    { corpus: sentences, seed, ancestor: ancestor?.materials },
+  );
   const arena = new Arena(backend);
-  const sources = await readSources(options, choices.bert, { signal, report });
+  const sources = ancestor
+    ? await inheritedSources(ancestor, { signal })
+    : await readSources(options, choices.bert, { signal, report });
   const opened = await openSources(sources, materials, arena);
-  const card = { data, preset, seed, recipe: { ...recipe, ...tuning }, history: [] };
+  const card = {
+    data,
+    preset,
+    seed,
+    recipe: { ...recipe, ...tuning },
+    history: [],
+    ...(ancestor && ancestryOf(ancestor.description)),
+  };
   const model = new Model(
     {
       architecture,
@@ -122,6 +154,7 @@ export async function trainModel(documents: readonly Document[], options: TrainO
           "training data": digestOf(corpus.documents),
           "dev data": digestOf(corpus.dev),
           vectors: checksumOf({ metadata: {}, tensors: frozen }),
+          "initial model": digestOfAncestor(ancestor),
           "contextual embeddings": opened.map(({ digest }) => digest).join(),
         });
   const loop = new TrainingLoop({ model, sentences, dev, recipe, tuning, seed, checkpoint, signal, report });
@@ -131,7 +164,7 @@ export async function trainModel(documents: readonly Document[], options: TrainO
       `${plural(data.entities, "entity")} with ${plural(labels.length, "label")}; back end: ${backend.description}.`,
   );
   noteLimits(model.network, sentences, notify);
-  adviseOnInputs(profile, notify);
+  if (!ancestor) adviseOnInputs(profile, notify);
   if (checkpoint && options.resume) {
     const { history, batch } = await loop.resume(checkpoint);
     notify(`Resuming after ${plural(history.length, "epoch")} and ${plural(batch, "step")}.`);

@@ -15,7 +15,7 @@ export const BACKENDS = [
     ? Object.keys(addon.runners).flatMap((set) =>
         [1, 3].map((threads) => ({
           name: `${set} × ${threads}`,
-          open: async () => new Backend(nativeHost(addon, threads, set)),
+          open: async () => new Backend(nativeHost(addon, set), threads),
         })),
       )
     : []),

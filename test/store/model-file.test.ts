@@ -5,7 +5,8 @@ import { beforeAll, expect, test } from "vitest";
 import { openBackend } from "../../src/engine/open-backend.ts";
 import { ModelFileError } from "../../src/errors.ts";
 import { archiveOf, decodeModel, MODEL_FILE } from "../../src/models/model-file.ts";
-import { isModelFile, load } from "../../src/recognizer/load.ts";
+import { isModelFile } from "../../src/models/read-model.ts";
+import { load } from "../../src/recognizer/load.ts";
 import { decodeArchive, encodeArchive } from "../../src/store/safetensors.ts";
 import { bytesOf, corpus, scratch, trainTiny } from "../training/tiny.ts";
 

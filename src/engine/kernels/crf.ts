@@ -41,6 +41,12 @@ export class LabelGraph {
     this.junctions.ints.set(ranges.flat());
   }
 
+  /** The labels that may follow one, in the order of their pairs. */
+  followers(label: number): number[] {
+    const [first, count] = this.junctions.sliceRows(this.exits.ints[2 * label], 1).ints;
+    return Array.from({ length: count }, (_, place) => first + place);
+  }
+
   /** Where an allowed pair stands among the transitions. */
   pair(label: number, next: number): number {
     return this.pairOffsets[label] + next;

@@ -49,7 +49,7 @@ export class Classifier {
     materials: Materials,
     shared: readonly Feature[],
     private readonly settings: MgnerSettings,
-    sizes: { context: number; classes: number },
+    sizes: { context: number; classes: readonly string[] },
     contextual: Contextual,
   ) {
     this.words = new WordProcessor(materials, "classifier", shared.map(frozen), settings);

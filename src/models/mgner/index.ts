@@ -50,7 +50,7 @@ class Mgner implements Network {
     this.isFlat = !nest && !cross;
     this.maxLength = settings.maxLength;
     this.detector = new Detector(materials, shared, settings, contextual);
-    const sizes = { context: this.detector.size, classes: labels.length + 1 };
+    const sizes = { context: this.detector.size, classes: [...labels, ""] };
     this.classifier = new Classifier(materials, shared, settings, sizes, contextual);
   }
 

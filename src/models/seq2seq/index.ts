@@ -12,7 +12,7 @@ import type { Materials } from "../../store/materials.ts";
 import type { Sentence, Span } from "../../text/document.ts";
 import type { Architecture, Network } from "../architecture.ts";
 import { Encoder, type EncoderSettings, encoderPresets, encoderSettings } from "../encoder.ts";
-import { type Grammar, grammarSchema, learnGrammar, linearize, symbolCount, Transcript } from "./symbols.ts";
+import { type Grammar, grammarSchema, learnGrammar, linearize, symbolNames, Transcript } from "./symbols.ts";
 
 class Seq2Seq implements Network {
   readonly stages = [{ name: "tagger", loss: this.loss.bind(this) }];
@@ -34,8 +34,11 @@ class Seq2Seq implements Network {
     const units = settings.hidden;
     this.encoder = new Encoder(materials, settings, contextual);
     this.grammar = materials.fact("grammar", grammarSchema, learnGrammar);
-    this.startSymbol = symbolCount(labels);
-    this.symbolEmbedding = materials.parameter("symbols.table", this.startSymbol + 1, units, uniform(0.1));
+    const symbols = symbolNames(labels);
+    this.startSymbol = symbols.length;
+    this.symbolEmbedding = materials.parameter("symbols.table", this.startSymbol + 1, units, uniform(0.1), () => ({
+      rows: [...symbols, "<start>"],
+    }));
     const initialize = glorot(this.encoder.size + 2 * units, 4 * units);
     this.decoder = {
       token: materials.parameter("decoder.token", this.encoder.size, 4 * units, initialize),
@@ -43,7 +46,7 @@ class Seq2Seq implements Network {
       state: materials.parameter("decoder.state", units, 4 * units, initialize),
       bias: materials.parameter("decoder.bias", 1, 4 * units, rememberAtFirst("lstm", units)),
     };
-    this.output = new Linear(materials, "output", units, symbolCount(labels));
+    this.output = new Linear(materials, "output", units, symbols);
   }
 
   /** Hard attention: a step's input is its own token's row plus its previous symbol's. */

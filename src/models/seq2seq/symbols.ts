@@ -10,6 +10,11 @@ const MARKS = ["B", "I", "L", "U"] as const;
 const [B, I, L, U] = [0, 1, 2, 3];
 
 export const symbolCount = (labels: readonly string[]): number => FIRST_TAG + MARKS.length * labels.length;
+export const symbolNames = (labels: readonly string[]): string[] => [
+  "<eow>",
+  "O",
+  ...labels.flatMap((label) => MARKS.map((mark) => `${mark}-${label}`)),
+];
 const symbolOf = (mark: number, label: number): number => FIRST_TAG + MARKS.length * label + mark;
 
 /** Each token's symbols: its tags or O, then <eow>. */

@@ -54,7 +54,11 @@ class SpanScorer implements Network {
   ) {
     const { spanSize, maxLength } = settings;
     this.maxLength = maxLength;
-    this.classes = materials.vocabulary("classes", (corpus) => corpus.flatMap(classesOf).map(({ name }) => name));
+    this.classes = materials.vocabulary(
+      "classes",
+      (corpus) => corpus.flatMap(classesOf).map(({ name }) => name),
+      "replace",
+    );
     const members = this.classes.entries.map((name): string[] => JSON.parse(name));
     this.columnsOf = labels.map((label) => [
       label,
@@ -69,7 +73,7 @@ class SpanScorer implements Network {
     this.encoder = new Encoder(materials, settings, contextual);
     this.ends = new Linear(materials, "ends", this.encoder.size, RANGE_BLOCKS * spanSize);
     this.lengths = materials.parameter("lengths", maxLength, spanSize);
-    this.output = new Linear(materials, "output", spanSize, this.classes.size + 1, (bias) =>
+    this.output = new Linear(materials, "output", spanSize, ["none", ...this.classes.entries], (bias) =>
       bias.fill(NONE_BIAS + Math.log(this.classes.size), NONE, NONE + 1),
     );
   }

@@ -1,0 +1,64 @@
+import type { Hash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { type Command, Option } from "commander";
+import { UsageError } from "../errors.ts";
+import type { Document, TaggedDocument, TagOptions } from "../index.ts";
+import { openModel } from "./open-model.ts";
+import { warn } from "./reading.ts";
+
+interface List {
+  path: string;
+  label?: string;
+}
+
+export interface TaggerFlags extends Pick<TagOptions, "flat" | "minScore" | "labels"> {
+  model?: string;
+  threads?: number;
+  names?: List[];
+  namesEncoding?: string;
+  ignoreCase?: boolean;
+  skipInvalid?: boolean;
+}
+
+export type Tagger = (inputs: Iterable<string> | AsyncIterable<Document>) => AsyncIterable<TaggedDocument>;
+
+export function addNameFlags(command: Command): Command {
+  const options = [
+    new Option(
+      "--names <list>",
+      "find the names in this file, or in LABEL=FILE; no model runs unless --model names one",
+    ).argParser(appendList),
+    new Option("--ignore-case", "match them in any letter case"),
+    new Option("--names-encoding <name>", "the list's encoding (default: utf-8)"),
+  ];
+  for (const option of options) command.addOption(option.helpGroup("Known names:"));
+  return command;
+}
+
+/** A path can have = in it too, so one that exists is taken whole. */
+function appendList(value: string, earlier: readonly List[] = []): List[] {
+  const [, label, path] = (!existsSync(value) && /^([^=/\\]+)=(.+)$/s.exec(value)) || [];
+  return [...earlier, label === undefined ? { path: value } : { path, label }];
+}
+
+/** The files that a tagger is made from, which no output may overwrite. */
+export function taggerFiles({ model, names = [] }: TaggerFlags): string[] {
+  return [...(model === undefined ? [] : [model]), ...names.map(({ path }) => path)];
+}
+
+/** The model, the lists of names, or both. `digest` is given every name and label that is read. */
+export async function openTagger(flags: TaggerFlags, digest?: Hash): Promise<Tagger> {
+  const { names: lists, namesEncoding: encoding, ignoreCase, skipInvalid, threads, flat, minScore, labels } = flags;
+  const selection = { flat, minScore, labels };
+  if (lists === undefined) {
+    if (ignoreCase || encoding !== undefined)
+      throw new UsageError("--ignore-case and --names-encoding go with --names.");
+    const model = await openModel(flags.model, threads);
+    return (inputs) => model.tagAll(inputs, selection);
+  }
+  const model = flags.model === undefined ? undefined : await openModel(flags.model, threads);
+  const { loadNames } = await import("../recognizer/load-names.ts");
+  const onName = digest && ((name: string, label: string) => digest.update(JSON.stringify([name, label])));
+  const names = await loadNames(lists, { encoding, ignoreCase, skipInvalid, onWarning: warn, onName });
+  return (inputs) => names.tagAll(inputs, { ...selection, model });
+}

@@ -1,0 +1,40 @@
+// Where a model can come from, under Node.
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import type { Backend } from "../engine/backend.ts";
+import { bytesOf, fetchModel, nameOfUrl } from "../store/fetch-model.ts";
+import { isArchive, readArchiveBytes } from "../store/files.ts";
+import type { HubOptions } from "../store/hub.ts";
+import type { Model } from "./model.ts";
+import { decodeModel, ENGLISH, MODEL_FILE, type ModelSource } from "./model-file.ts";
+
+const isRemote = (source: string | URL): boolean => /^https?:\/\//i.test(String(source));
+
+function pathOfModel(source: string | URL): string {
+  if (source === ENGLISH) return fileURLToPath(new URL("../../models/english.laminer", import.meta.url));
+  return /^file:\/\//i.test(String(source)) ? fileURLToPath(source) : String(source);
+}
+
+/** With a name for messages. */
+export async function readModelBytes(
+  source: ModelSource,
+  signal?: AbortSignal,
+): Promise<[bytes: Uint8Array, name: string]> {
+  if (typeof source !== "string" && !(source instanceof URL)) return [bytesOf(source), "the given bytes"];
+  if (isRemote(source)) return [await fetchModel(source, signal), nameOfUrl(source)];
+  const path = pathOfModel(source);
+  return [await readArchiveBytes(path, MODEL_FILE), path];
+}
+
+export async function readModel(source: ModelSource, backend: Backend, options: HubOptions): Promise<Model> {
+  options.signal?.throwIfAborted();
+  return decodeModel(...(await readModelBytes(source, options.signal)), backend, async (hub) =>
+    (await import("../embeddings/contextual/bert/files.ts")).fetchBert(hub, options),
+  );
+}
+
+/** By its name or, whatever that is, by how it begins. The bundled model's name counts unless a file has it. */
+export async function isModelFile(path: string): Promise<boolean> {
+  if (/\.laminer$/i.test(path) || isRemote(path)) return true;
+  return (path === ENGLISH && !existsSync(path)) || isArchive(path);
+}

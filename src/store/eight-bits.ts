@@ -1,0 +1,70 @@
+// A matrix in 8 bits: row r is levels[r] · scales[r], and the scales are a second tensor beside it.
+import type { StoredTensor } from "./safetensors.ts";
+
+const TOP_LEVEL = 127;
+/** A smaller matrix would save little. */
+const MIN_LENGTH = 8192;
+/** In a narrower one, the scales would take much of what is saved. */
+const MIN_COLS = 16;
+
+export const scalesName = (name: string): string => `${name}:scales`;
+
+/** Frozen numbers at either precision. */
+export class Table {
+  constructor(
+    readonly rows: number,
+    readonly cols: number,
+    private readonly values: Float32Array | Int8Array,
+    private readonly scales?: Float32Array,
+  ) {}
+
+  /** Undefined unless `name` is a whole matrix. */
+  static from(tensors: ReadonlyMap<string, StoredTensor>, name: string): Table | undefined {
+    const { shape = [], values } = tensors.get(name) ?? {};
+    if (shape.length !== 2) return undefined;
+    if (values instanceof Float32Array) return new Table(shape[0], shape[1], values);
+    const scales = tensors.get(scalesName(name))?.values;
+    const isWhole = values instanceof Int8Array && scales instanceof Float32Array && scales.length === shape[0];
+    return isWhole ? new Table(shape[0], shape[1], values, scales) : undefined;
+  }
+
+  copyRow(row: number, to: Float32Array, at: number): void {
+    const { cols, values } = this;
+    const [first, scale] = [row * cols, this.scales?.[row] ?? 1];
+    for (let col = 0; col < cols; col++) to[at + col] = scale * values[first + col];
+  }
+
+  /** A view if they are stored so, and otherwise a copy. */
+  floats(): Float32Array {
+    if (this.values instanceof Float32Array) return this.values;
+    const floats = new Float32Array(this.values.length);
+    for (let row = 0; row < this.rows; row++) this.copyRow(row, floats, row * this.cols);
+    return floats;
+  }
+}
+
+function round(values: Float32Array, rows: number, cols: number): { levels: Int8Array; scales: Float32Array } {
+  const [levels, scales] = [new Int8Array(values.length), new Float32Array(rows)];
+  for (let row = 0, first = 0; row < rows; row++, first += cols) {
+    let largest = 0;
+    for (let at = first; at < first + cols; at++) largest = Math.max(largest, Math.abs(values[at]));
+    scales[row] = largest / TOP_LEVEL;
+    const step = largest / TOP_LEVEL || 1;
+    for (let at = first; at < first + cols; at++) levels[at] = Math.round(values[at] / step);
+  }
+  return { levels, scales };
+}
+
+/** The tensors, with every large matrix of floats rounded to 8 bits. */
+export function inEightBits(tensors: ReadonlyMap<string, StoredTensor>): Map<string, StoredTensor> {
+  const result = new Map(tensors);
+  for (const [name, { shape, values }] of tensors) {
+    const [rows, cols] = shape;
+    const isWorthIt = shape.length === 2 && rows > 1 && cols >= MIN_COLS && values.length >= MIN_LENGTH;
+    if (!(values instanceof Float32Array && isWorthIt)) continue;
+    const { levels, scales } = round(values, rows, cols);
+    result.set(name, { shape, values: levels });
+    result.set(scalesName(name), { shape: [rows], values: scales });
+  }
+  return result;
+}

@@ -1,0 +1,23 @@
+import type { Parameter } from "../engine/parameter.ts";
+
+/** For each of `count` places, the old one that it continues, or −1. Unnamed places keep their number. */
+function oldPlaces(count: number, oldCount: number, names?: readonly string[], oldNames?: readonly string[]): number[] {
+  if (!names || !oldNames) return Array.from({ length: count }, (_, place) => (place < oldCount ? place : -1));
+  const placeOf = new Map(oldNames.map((name, place) => [name, place]));
+  return names.map((name) => placeOf.get(name) ?? -1);
+}
+
+/** Copies what two versions of a parameter have in common. The rest of the new one stays as it is. */
+export function inherit(heir: Parameter, ancestor: Parameter): void {
+  const [to, from] = [heir.value, ancestor.value];
+  const [names, oldNames] = [heir.names?.(), ancestor.names?.()];
+  const rows = oldPlaces(to.rows, from.rows, names?.rows, oldNames?.rows);
+  const cols = oldPlaces(to.cols, from.cols, names?.cols, oldNames?.cols);
+  const [values, oldValues] = [to.floats, from.floats];
+  for (const [row, oldRow] of rows.entries()) {
+    for (let col = 0; oldRow >= 0 && col < cols.length; col++) {
+      if (cols[col] >= 0) values[row * to.cols + col] = oldValues[oldRow * from.cols + cols[col]];
+    }
+  }
+  heir.changed();
+}

@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { load, train } from "../../src/index.ts";
+import { collect, corpus, LEARNING, news, scratch, tokenized, trainTiny } from "./tiny.ts";
+
+const ARCHITECTURES = ["span", "seq2seq", "lstm-crf", "mgner"];
+/** Training at this rate changes nothing, so what the model then does is what it inherited. */
+const STANDING_STILL = { epochs: 1, dev: "none", threads: 1, settings: { learningRate: 1e-12 } };
+
+const found = async (model, documents) =>
+  (await collect(model.tagAll(documents))).flatMap(({ spans }, at) =>
+    spans.map(({ start, end, label }) => `${at} ${start} ${end} ${label}`),
+  );
+const stranger = { text: "Zyxwv qqq grows here.", spans: [{ start: 0, end: 5, label: "AAA" }] };
+
+test.each(ARCHITECTURES)("%s keeps what it knew when a label and words come before its own", async (arch) => {
+  const { model: ancestor } = await trainTiny({ arch, ...LEARNING });
+  const before = await found(ancestor, corpus);
+  expect(before.length).toBeGreaterThan(50);
+
+  const init = await ancestor.toBytes();
+  const heir = await train([stranger, ...corpus.toReversed()], { ...STANDING_STILL, init });
+  expect(heir.info).toMatchObject({ architecture: arch, labels: ["AAA", ...ancestor.info.labels] });
+  expect(heir.info.parameters).toBeGreaterThan(ancestor.info.parameters);
+  // The new label's weights are random, so it may take a few spans.
+  const after = new Set(await found(await load(await heir.toBytes()), corpus));
+  expect(before.filter((span) => after.has(span)).length).toBeGreaterThan(0.85 * before.length);
+});
+
+const { model: ancestor } = await trainTiny({ arch: "span", ...LEARNING });
+const init = await ancestor.toBytes({ about: "From the examples, under MIT." });
+
+test("it learns new labels and words, and gives up the labels that the new data lacks", async () => {
+  const documents = Array.from({ length: 8 }, () => stranger);
+  const heir = await train(documents, { init, epochs: 30, dev: "none", threads: 1, settings: { learningRate: 0.03 } });
+  expect(heir.info.labels).toEqual(["AAA"]);
+  expect(await found(heir, [stranger])).toEqual(["0 0 5 AAA"]);
+  expect(heir.info.card).toMatchObject({ ancestry: ["From the examples, under MIT."] });
+  expect(heir.info.card.about).toBeUndefined();
+});
+
+test("it keeps the vectors, and the columns of POS tags", async () => {
+  const vectors = scratch("vectors.txt", "the 1 0 0.5\nof 0 1 -2\nZyxwv 3 1 1\n");
+  const tagged = (documents, other) =>
+    documents.map((each) => tokenized(each, (word) => ({ pos: /^[A-Z]/.test(word) ? "N" : other })));
+  const settings = { ...LEARNING.settings, pos: true };
+  const { model } = await trainTiny({ arch: "span", ...LEARNING, vectors, settings }, tagged(corpus, "X"));
+  const options = { ...STANDING_STILL, init: await model.toBytes() };
+  const heir = await train(tagged(corpus, "NEW"), options);
+  const unseen = tagged(news.slice(20), "X");
+  expect(await found(heir, unseen)).toEqual(await found(model, unseen));
+  await expect(train(corpus, options)).rejects.toThrow(/trained with POS tags, and the input has none/);
+});
+
+test.each([
+  [{ arch: "mgner" }, /starts from a span model, not mgner/],
+  [{ settings: { hidden: 32 } }, /hidden cannot change with --init/],
+  [{ vectors: "any.vec" }, /Leave --vectors out/],
+  [{ bert: "some/encoder" }, /Leave --bert out/],
+  [{ fineTune: true }, /fine-tuned only if it was before/],
+  [{ init: "missing.laminer" }, /missing.laminer: cannot read the model/],
+])("%j is refused", async (options, message) => {
+  await expect(train(corpus, { init, ...options })).rejects.toThrow(message);
+});
+
+test("a checkpoint is not resumed from another model", async () => {
+  const options = { ...STANDING_STILL, checkpoint: scratch("checkpoint") };
+  await train(corpus, { ...options, init });
+  const { model: other } = await trainTiny({ arch: "span", seed: 2 });
+  await expect(train(corpus, { ...options, init: await other.toBytes(), resume: true })).rejects.toThrow(
+    /initial model/,
+  );
+});
