@@ -7,9 +7,11 @@ import { bytesOf, fetchModel, nameOfUrl } from "./store/fetch-model.ts";
 
 export { DataError, LaminerError, ModelFileError, type Place, UsageError } from "./errors.ts";
 export type { ModelSource, SaveOptions } from "./models/model-file.ts";
+export { NameList, type NameListOptions, type NameTagOptions } from "./recognizer/name-list.ts";
 export type { Entity, ModelInfo, Recognizer, TaggedDocument, TagOptions } from "./recognizer/recognizer.ts";
 export type { Taggable } from "./recognizer/taggable.ts";
 export type { Document, Span, Token } from "./text/document.ts";
+export { type RedactOptions, redact } from "./text/redact.ts";
 
 export interface LoadOptions {
   signal?: AbortSignal;
