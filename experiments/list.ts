@@ -1,0 +1,166 @@
+// Every experiment, with the figure that its paper reports.
+import type { CorpusName } from "./corpora.ts";
+
+export interface Experiment {
+  name: string;
+  table: "linearization" | "mgner" | "gum" | "span" | "curve" | "elsewhere";
+  corpus: CorpusName;
+  model: string;
+  /** For `laminer train`. One that begins with `weights/` is a path under the weights folder. */
+  flags: string[];
+  published?: number;
+  /** "train": the dev set is trained on too. "score": it is scored in the test set's place, and not seen before. */
+  dev?: "train" | "score";
+  /** Train on only the first documents, up to this many sentences. */
+  sentences?: number;
+  seeds?: number;
+}
+
+const vectors = (language: string): string[] => ["--vectors", `weights/${language}-300.bin`];
+const BERT = ["--bert", "google-bert/bert-base-cased"];
+const MULTILINGUAL_BERT = ["--bert", "google-bert/bert-base-multilingual-cased"];
+const ELMO = ["--elmo", "weights/elmo"];
+const flair = (language: string): string[] =>
+  ["forward", "backward"].flatMap((direction) => ["--flair", `weights/flair/${language}-${direction}.pt`]);
+const paper = (arch: string): string[] => ["--arch", arch, "--preset", "paper"];
+
+/** A line of Straková et al.'s tables 1 and 2: the figures of `lstm-crf` and of `seq2seq`. */
+type Line = [corpus: CorpusName, inputs: string, flags: string[], crf: number | undefined, seq2seq: number];
+
+function linearizing(table: Experiment["table"], lines: Line[]): Experiment[] {
+  return lines.flatMap(([corpus, inputs, flags, ...figures]) =>
+    ["lstm-crf", "seq2seq"].flatMap((arch, at): Experiment[] => {
+      const published = figures[at];
+      const name = `${corpus}-${arch}-${inputs.split(" + ").at(-1)}`.toLowerCase().replaceAll(" ", "-");
+      const model = `\`${arch}\`, ${inputs}`;
+      return published
+        ? [{ name, table, corpus, model, flags: [...paper(arch), ...flags], published, dev: "train" }]
+        : [];
+    }),
+  );
+}
+
+const CONTEXTS = { attention: "", plain: ", no attention", none: ", no context" };
+
+/** MGNER and its two ablations. */
+function ablations(shared: Omit<Experiment, "published">, published: number[] = []): Experiment[] {
+  return Object.entries(CONTEXTS).map(([context, remark], at) => ({
+    ...shared,
+    name: `${shared.name}${remark.replaceAll(/,? /g, "-")}`,
+    model: shared.model + remark,
+    flags: [...paper("mgner"), ...shared.flags, ...(remark ? ["--set", `context=${context}`] : [])],
+    published: published[at],
+  }));
+}
+
+const NO_POS = ["--set", "pos=false"];
+const ENGLISH = vectors("en");
+
+const CURVE_INPUTS: [name: string, model: string, flags: string[]][] = [
+  ["plain", "Nothing", []],
+  ["vectors", "Vectors", ENGLISH],
+  ["minilm", "MiniLM", ["--bert", "sentence-transformers/all-MiniLM-L6-v2"]],
+  ["bert", "bert-base", BERT],
+];
+
+export const EXPERIMENTS: Experiment[] = [
+  ...linearizing("linearization", [
+    ["genia", "vectors", ENGLISH, 76.23, 76.44],
+    ["genia", "vectors + BERT", [...ENGLISH, ...BERT], 77.8, 78.2],
+    ["conll", "vectors", ENGLISH, 90.72, 90.77],
+    ["conll", "vectors + BERT", [...ENGLISH, ...BERT], 92.94, 92.98],
+    ["spanish", "multilingual BERT", MULTILINGUAL_BERT, 88.77, 88.81],
+    ["cnec2", "multilingual BERT", MULTILINGUAL_BERT, undefined, 83.44],
+  ]),
+  {
+    name: "conll-mgner-vectors",
+    table: "mgner",
+    corpus: "conll",
+    model: "`mgner`, vectors",
+    flags: [...paper("mgner"), ...ENGLISH, ...NO_POS],
+  },
+  ...ablations(
+    {
+      name: "conll-mgner-bert",
+      table: "mgner",
+      corpus: "conll",
+      model: "`mgner`, vectors + BERT",
+      flags: [...ENGLISH, ...BERT, ...NO_POS],
+    },
+    [92.28, 92.26, 92.23],
+  ),
+  { name: "gum-span", table: "gum", corpus: "gum", model: "`span`", flags: ENGLISH },
+  ...["lstm-crf", "seq2seq"].map(
+    (arch): Experiment => ({
+      name: `gum-${arch}`,
+      table: "gum",
+      corpus: "gum",
+      model: `\`${arch}\``,
+      flags: [...paper(arch), ...ENGLISH],
+    }),
+  ),
+  ...ablations({ name: "gum-mgner", table: "gum", corpus: "gum", model: "`mgner`", flags: ENGLISH, seeds: 3 }),
+  { name: "conll-span-bert", table: "span", corpus: "conll", model: "`span`, frozen BERT", flags: BERT },
+  {
+    name: "conll-span-tuned",
+    table: "span",
+    corpus: "conll",
+    model: "`span`, fine-tuned BERT",
+    flags: [...BERT, "--fine-tune"],
+    published: 93.38,
+  },
+  {
+    name: "genia-span-tuned",
+    table: "span",
+    corpus: "genia",
+    model: "`span`, fine-tuned BERT",
+    flags: [...BERT, "--fine-tune"],
+    published: 78.31,
+  },
+  ...[100, 300, 1000].flatMap((sentences) =>
+    CURVE_INPUTS.map(
+      ([name, model, flags]): Experiment => ({
+        name: `curve-${sentences}-${name}`,
+        table: "curve",
+        corpus: "scierc",
+        model,
+        flags,
+        sentences,
+        dev: "score",
+      }),
+    ),
+  ),
+  ...linearizing("elsewhere", [
+    ["ace2004", "vectors", ENGLISH, 72.26, 77.08],
+    ["ace2004", "vectors + BERT", [...ENGLISH, ...BERT], 81.48, 84.33],
+    ["ace2005", "vectors", ENGLISH, 71.62, 75.36],
+    ["ace2005", "vectors + BERT", [...ENGLISH, ...BERT], 79.95, 83.42],
+    ["cnec1", "vectors", vectors("cs"), 80.28, 82.96],
+    ["cnec1", "vectors + multilingual BERT", [...vectors("cs"), ...MULTILINGUAL_BERT], 85.67, 86.73],
+    ["german", "vectors", vectors("de"), 79.89, 79.09],
+    ["german", "vectors + multilingual BERT", [...vectors("de"), ...MULTILINGUAL_BERT], 84.53, 84.19],
+    ["dutch", "vectors", vectors("nl"), 87.42, 87.59],
+    ["dutch", "vectors + multilingual BERT", [...vectors("nl"), ...MULTILINGUAL_BERT], 92.48, 92.46],
+    ["spanish", "vectors", vectors("es"), 86.34, 86.04],
+    ["genia", "vectors + ELMo", [...ENGLISH, ...ELMO], 75.94, 77.33],
+    ["genia", "vectors + BERT + Flair", [...ENGLISH, ...BERT, ...flair("en")], 77.91, 78.31],
+    ["conll", "vectors + ELMo", [...ENGLISH, ...ELMO], 92.58, 92.43],
+    ["conll", "vectors + ELMo + BERT + Flair", [...ENGLISH, ...ELMO, ...BERT, ...flair("en")], 93.38, 93.07],
+  ]),
+  ...(
+    [
+      ["ace2004", 79.5, []],
+      ["ace2005", 78.2, []],
+      ["conll", 92.28, NO_POS],
+    ] as const
+  ).map(
+    ([corpus, published, flags]): Experiment => ({
+      name: `${corpus}-mgner-elmo`,
+      table: "elsewhere",
+      corpus,
+      model: "`mgner`, vectors + ELMo",
+      flags: [...paper("mgner"), ...ENGLISH, ...ELMO, ...flags],
+      published,
+    }),
+  ),
+];
