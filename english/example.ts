@@ -30,3 +30,10 @@ export const wordCount = (text: string): number => text.split(" ").length;
 /** Only people, places and organisations count as inner names. */
 export const withoutInnerMisc = (spans: readonly Span[]): Span[] =>
   spans.filter((span) => span.label !== "MISC" || !spans.some((other) => holds(other, span)));
+
+export function withoutArticles(example: Example): Example {
+  const spans = example.spans.map((span) =>
+    /^The (?!Hague)./.test(nameOf(example, span)) ? { ...span, start: span.start + "The ".length } : span,
+  );
+  return { text: example.text, spans };
+}

@@ -1,9 +1,10 @@
 // From the open text and GUM's names to model-labelled sentences.
 import { chunks } from "../src/text/chunks.ts";
-import { type Example, outermost, readExamples, withoutInnerMisc, writeExamples } from "./example.ts";
+import { type Example, readExamples, writeExamples } from "./example.ts";
 import { assembleHubTagger, openHubTagger } from "./hub-tagger.ts";
 import { InnerNames } from "./inner-names.ts";
 import { asNames, isBroken } from "./seeds.ts";
+import { tidied } from "./tidy.ts";
 import type { Usage } from "./usage.ts";
 import type { Workshop } from "./workshop.ts";
 
@@ -12,17 +13,18 @@ export interface Labelling {
   /** The open text, the most instructive sentences first. */
   ranked: readonly string[];
   usage: Usage;
-  gum: { training: readonly Example[]; devFile: string };
+  /** GUM's training set. */
+  gold: readonly Example[];
   threads: number;
 }
 
 /** The hub tagger reads a few pieces. Each is an even sample of the best sentences. */
 const [SEED_PIECES, SAMPLED_SENTENCES, SAMPLE_STRIDE] = [4, 40_000, 40];
 export const PIECE_SENTENCES = 2000;
-const TEACHER = { wordSize: 0, affixSize: 32, hidden: 128, maxLength: 12, dropout: 0.35 };
-const TEACHER_EPOCHS = 5;
+const TEACHER = { wordSize: 0, affixSize: 32, hidden: 128, maxLength: 12, dropout: 0.35, learningRate: 0.002 };
+const TEACHER_EPOCHS = 6;
 
-async function seedsOf({ workshop, ranked, usage, gum, threads }: Labelling, encoder: string): Promise<Example[]> {
+async function seedsOf({ workshop, ranked, usage, gold, threads }: Labelling, encoder: string): Promise<Example[]> {
   const files: string[] = [];
   for (let piece = 0; piece < SEED_PIECES; piece++) {
     // News and encyclopaedia sentences alternate, so they are taken in pairs.
@@ -31,7 +33,7 @@ async function seedsOf({ workshop, ranked, usage, gum, threads }: Labelling, enc
     files.push(await workshop.file(`hub/${piece}.jsonl`, tag));
   }
   const flat = (await readExamples(...files)).map((example) => asNames(example, usage));
-  const innerNames = new InnerNames([...gum.training, ...flat], usage);
+  const innerNames = new InnerNames([...gold, ...flat], usage);
   return flat
     .filter((example) => !isBroken(example))
     .map((example) => innerNames.complete(example))
@@ -40,16 +42,17 @@ async function seedsOf({ workshop, ranked, usage, gum, threads }: Labelling, enc
 
 /** The seeds, and the teacher's labels for the best `sentences` others. */
 export async function labelOpenText(labelling: Labelling, sentences: number): Promise<Example[]> {
-  const { workshop, ranked, gum } = labelling;
+  const { workshop, ranked, usage, gold } = labelling;
   const encoder = await workshop.file("hub-tagger", assembleHubTagger);
   const seedFile = await workshop.file("seeds.jsonl", async (path) =>
     writeExamples(path, await seedsOf(labelling, encoder)),
   );
   // Sentences with no capital past the first would cost much and teach little.
-  const telling = gum.training.filter(({ text, spans }) => spans.length > 0 || / \p{Lu}\p{L}/u.test(text));
+  const telling = gold.filter(({ text, spans }) => spans.length > 0 || / \p{Lu}\p{L}/u.test(text));
   const gumFile = await workshop.file("gum-for-teacher.jsonl", (path) => writeExamples(path, telling));
   const teacher = await workshop.file("teacher.laminer", (path) => {
-    const args = [gumFile, seedFile, "--dev", gum.devFile, "--bert", encoder, "--epochs", String(TEACHER_EPOCHS)];
+    // GUM's dev set has too few names to choose an epoch by.
+    const args = [gumFile, seedFile, "--dev", "none", "--bert", encoder, "--epochs", String(TEACHER_EPOCHS)];
     workshop.train(args, TEACHER, path);
   });
 
@@ -63,5 +66,5 @@ export async function labelOpenText(labelling: Labelling, sentences: number): Pr
     const input = await workshop.file(`unlabelled/${name}`, (path) => writeExamples(path, unlabelled));
     files.push(await workshop.file(`taught/${name}`, (path) => workshop.tag(teacher, input, path)));
   }
-  return [...seeds, ...(await readExamples(...files))];
+  return tidied([...seeds, ...(await readExamples(...files))], gold, usage);
 }

@@ -5,19 +5,21 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
-import { writeExamples } from "./example.ts";
+import { readExamples, writeExamples } from "./example.ts";
 import { openGum } from "./gum.ts";
 import { labelOpenText, PIECE_SENTENCES } from "./labelling.ts";
-import { rankedSentences } from "./open-text.ts";
+import { isNameless, rankedSentences } from "./open-text.ts";
 import { studentCorpus } from "./student-corpus.ts";
 import { Usage } from "./usage.ts";
 import { pruneVectors } from "./vectors.ts";
 import { run, Workshop } from "./workshop.ts";
 
-const VECTORS = { words: 120_000, size: 64 };
+const VECTORS = { words: 110_000, size: 64 };
+/** They join GUM's dev set, which alone has too few names to choose an epoch and a threshold by. */
+const HELD_OUT_SENTENCES = 800;
 const STUDENT = {
   wordSize: 0,
-  affixSize: 40,
+  affixSize: 32,
   hidden: 128,
   spanSize: 96,
   maxLength: 12,
@@ -46,8 +48,7 @@ const { data, python, pieces, epochs, threads, laminer, output } = command.opts<
 const workshop = new Workshop({ folder: command.args[0], laminer, threads });
 
 const gum = openGum(data);
-const training = gum.names("train");
-const devFile = await workshop.file("gum-dev.jsonl", (path) => writeExamples(path, gum.names("dev")));
+const gold = gum.names("train");
 const rankedFile = await workshop.file("ranked.txt", (path) =>
   writeFileSync(path, rankedSentences(`${data}/open-text`).join("\n")),
 );
@@ -57,13 +58,18 @@ const usage = new Usage(ranked, gum.lexicon.nationalities);
 const published = await workshop.file("spacy-vectors.bin", (path) => run(python, [here("spacy_vectors.py"), path]));
 const vectors = await workshop.file("vectors.bin", (path) => pruneVectors(published, usage, VECTORS, path));
 
-const corpus = await workshop.file(`corpus-${pieces}.jsonl`, async (path) => {
-  const labelled = await labelOpenText(
-    { workshop, ranked, usage, gum: { training, devFile }, threads },
-    pieces * PIECE_SENTENCES,
-  );
-  await writeExamples(path, studentCorpus(training, labelled));
-});
+const labelledFile = await workshop.file(`labelled-${pieces}.jsonl`, async (path) =>
+  writeExamples(path, await labelOpenText({ workshop, ranked, usage, gold, threads }, pieces * PIECE_SENTENCES)),
+);
+const labelled = await readExamples(labelledFile);
+const heldOut = labelled.splice(-HELD_OUT_SENTENCES);
+const devFile = await workshop.file(`dev-${pieces}.jsonl`, (path) =>
+  writeExamples(path, [...gum.names("dev"), ...heldOut]),
+);
+const nameless = ranked.filter((text) => isNameless(text, usage));
+const corpus = await workshop.file(`corpus-${pieces}.jsonl`, (path) =>
+  writeExamples(path, studentCorpus(gold, labelled, nameless)),
+);
 const student = await workshop.file(`student-${pieces}-${epochs}.laminer`, (path) =>
   workshop.train([corpus, "--dev", devFile, "--vectors", vectors, "--epochs", String(epochs)], STUDENT, path),
 );

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Random } from "../src/engine/random.ts";
+import type { Usage } from "./usage.ts";
 import { isCapitalised, sentencesOf } from "./words.ts";
 
 interface Candidate {
@@ -50,6 +51,10 @@ function byWorth(candidates: readonly Candidate[]): string[] {
   }
   return order;
 }
+
+/** A sentence whose only capital is that of an ordinary first word holds no name, so it needs no teacher. */
+export const isNameless = (text: string, usage: Usage): boolean =>
+  /^\p{Lu}\p{Ll}* \P{Lu}+$/u.test(text) && usage.isCommon(text.slice(0, text.indexOf(" ")));
 
 /** News and encyclopaedia sentences in turn, the most instructive first. */
 export function rankedSentences(folder: string): string[] {

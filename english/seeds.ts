@@ -1,6 +1,6 @@
 // Turns the hub tagger's flat CoNLL-style names into the English model's, for the teacher to learn from.
 import type { Span } from "../src/index.ts";
-import { type Example, nameOf } from "./example.ts";
+import { type Example, nameOf, withoutArticles } from "./example.ts";
 import type { Usage } from "./usage.ts";
 import { isCapitalised, wordsOf } from "./words.ts";
 
@@ -32,7 +32,7 @@ function mended({ text, spans }: Example): Span[] {
 
 export function asNames(example: Example, usage: Usage): Example {
   const spans = mended(example).filter((span) => isName(nameOf(example, span), span.label, usage));
-  return { text: example.text, spans };
+  return withoutArticles({ text: example.text, spans });
 }
 
 /** The tagger stumbles at punctuation and in long names, and then leaves pieces of one name side by side. */

@@ -6,10 +6,14 @@ import { Shapes } from "./shapes.ts";
 import { Variants } from "./variants.ts";
 
 /** For each labelled sentence of open text. */
-const SHARE = { variants: 0.6, openings: 0.04, tables: 0.06 };
+const SHARE = { variants: 0.6, openings: 0.04, tables: 0.06, nameless: 0.2 };
 const HEADLINE_WORDS = 12;
 
-export function studentCorpus(gold: readonly Example[], labelled: readonly Example[]): Example[] {
+export function studentCorpus(
+  gold: readonly Example[],
+  labelled: readonly Example[],
+  nameless: readonly string[],
+): Example[] {
   const dice = new Dice("student");
   const all = [...gold, ...labelled];
   const pool = new NamePool(all);
@@ -26,6 +30,12 @@ export function studentCorpus(gold: readonly Example[], labelled: readonly Examp
   ];
   return [
     ...all,
+    ...gold,
+    // The labelled sentences were picked for their names. These show that an unknown word need not be one.
+    ...dice
+      .shuffled(nameless)
+      .slice(0, SHARE.nameless * labelled.length)
+      .map((text) => ({ text, spans: [] })),
     ...varied.map((example) => variants.maybeRecased(variants.renamed(example))),
     ...times(SHARE.openings, () => shapes.opening()),
     ...times(SHARE.tables, () => shapes.table()),

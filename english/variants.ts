@@ -1,10 +1,10 @@
 // Copies of a sentence with other names or in another letter case, so that the student learns from context too.
-import { recased, upperCase, withNames } from "./compose.ts";
+import { line, named, recased, upperCase, withNames } from "./compose.ts";
 import type { Dice } from "./dice.ts";
 import type { Example } from "./example.ts";
 import type { NamePool } from "./name-pool.ts";
 
-const CHANCE = { swap: 0.7, nest: 0.25, invent: 0.1, lowerCase: 0.09, upperCase: 0.07, titleCase: 0.02 };
+const CHANCE = { swap: 0.7, nest: 0.25, campus: 0.12, invent: 0.1, lowerCase: 0.09, upperCase: 0.07, titleCase: 0.02 };
 
 export class Variants {
   constructor(
@@ -20,6 +20,9 @@ export class Variants {
 
   private another(name: Example, label: string, isInner: boolean): Example {
     const { pool, dice } = this;
+    const isUniversity = name.spans.length === 1 && /^University of \S+$/.test(name.text);
+    const town = isUniversity && dice.chance(CHANCE.campus) ? pool.draw("LOC word", dice) : undefined;
+    if (town) return this.another(line`${name} at ${named("LOC", town)}`, label, isInner);
     if (name.spans.length > 0) return withNames(name, (inner, innerLabel) => this.another(inner, innerLabel, true));
     const kind = pool.kindOf(name, label);
     const mayNest = !isInner && label !== "PER" && kind === `${label} phrase`;

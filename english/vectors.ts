@@ -16,7 +16,7 @@ interface Row {
 }
 
 /** These are kept whatever they mean. */
-const COMMONEST_WORDS = 15_000;
+const COMMONEST_WORDS = 30_000;
 const PCA_STRIDE = 4;
 
 const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1);
