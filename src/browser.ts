@@ -1,6 +1,11 @@
 // The entry for web pages and Web Workers: tagging on WebAssembly, with nothing of Node's.
+import { openBert } from "./embeddings/contextual/bert/network.ts";
+import { openElmo } from "./embeddings/contextual/elmo/network.ts";
+import { openFlair } from "./embeddings/contextual/flair/network.ts";
+import { provideOpeners } from "./embeddings/contextual/open.ts";
 import { Backend } from "./engine/backend.ts";
 import { wasmHost } from "./engine/wasm-host.ts";
+import { LaminerError } from "./errors.ts";
 import { decodeModel, ENGLISH, type ModelSource } from "./models/model-file.ts";
 import { Recognizer } from "./recognizer/recognizer.ts";
 import { bytesOf, fetchModel, nameOfUrl } from "./store/fetch-model.ts";
@@ -13,23 +18,47 @@ export type { Taggable } from "./recognizer/taggable.ts";
 export type { Document, Span, Token } from "./text/document.ts";
 export { type RedactOptions, redact } from "./text/redact.ts";
 
+/** How `load` opens a model in a browser. */
 export interface LoadOptions {
+  /** Stops the downloads. */
   signal?: AbortSignal;
 }
 
+/** Before version 8, Vite's dev server moves this module into `.vite/deps/`, and leaves the package's files behind. */
+const inPackage = (file: URL): string => file.href.replace("/node_modules/.vite/", "/node_modules/laminer/");
+
 // Bundlers see these two, and copy the files.
-const KERNELS_URL = new URL("../kernels/kernels.wasm", import.meta.url);
-const ENGLISH_URL = new URL("../models/english.laminer", import.meta.url);
+const kernelsUrl = (): string => inPackage(new URL("../kernels/kernels.wasm", import.meta.url));
+const englishUrl = (): string => inPackage(new URL("../models/english.laminer", import.meta.url));
 
 async function openWasm(signal?: AbortSignal): Promise<Backend> {
-  const response = await fetch(KERNELS_URL, { signal });
-  return new Backend(await wasmHost(await WebAssembly.compile(await response.arrayBuffer())));
+  try {
+    const response = await fetch(kernelsUrl(), { signal });
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    return new Backend(await wasmHost(await WebAssembly.compile(await response.arrayBuffer())));
+  } catch (cause) {
+    signal?.throwIfAborted();
+    throw new LaminerError(
+      `${nameOfUrl(kernelsUrl())}: cannot start Laminer's WebAssembly (${(cause as Error).message}). ` +
+        "Check that the file is served there, and that any content security policy allows 'wasm-unsafe-eval'.",
+      { cause },
+    );
+  }
 }
 
-/** Opens a model: the bundled `"english"`, or a `.laminer` file by its URL or its bytes, which must not change afterwards. */
+/**
+ * Opens a model: the bundled `"english"`, or a `.laminer` file by its URL or its bytes.
+ * The bytes must not change afterwards.
+ *
+ * @example
+ * const model = await load();
+ * await model.tag("She works for the Bank of China.");
+ */
 export async function load(source: ModelSource = ENGLISH, { signal }: LoadOptions = {}): Promise<Recognizer> {
-  const url = source === ENGLISH ? ENGLISH_URL : source;
-  const isUrl = typeof url === "string" || url instanceof URL;
-  const [bytes, backend] = await Promise.all([isUrl ? fetchModel(url, signal) : bytesOf(url), openWasm(signal)]);
-  return new Recognizer(await decodeModel(bytes, isUrl ? nameOfUrl(url) : "the given bytes", backend));
+  // Under Node these load on demand, but before version 8, Vite cannot split a worker's code.
+  provideOpeners({ bert: openBert, elmo: openElmo, flair: openFlair });
+  const given = source === ENGLISH ? englishUrl() : source;
+  const isUrl = typeof given === "string" || given instanceof URL;
+  const [bytes, backend] = await Promise.all([isUrl ? fetchModel(given, signal) : bytesOf(given), openWasm(signal)]);
+  return new Recognizer(await decodeModel(bytes, isUrl ? nameOfUrl(given) : "the given bytes", backend));
 }

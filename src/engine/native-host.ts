@@ -1,6 +1,6 @@
-import { createRequire } from "node:module";
 import { LaminerError, UsageError } from "../errors.ts";
 import type { Host } from "./backend.ts";
+import { ADDON_PATH } from "./package-files.ts";
 
 export interface Addon {
   /** One for each instruction set that this processor has, best first. */
@@ -18,10 +18,17 @@ const HUGE_PAGE_WORTH = 4 << 20;
 /** Kernels count elements in 32-bit integers. */
 const MAX_LENGTH = 2 ** 31 - 1;
 
+let loaded: Addon | undefined;
+
 /** Undefined where it was not built, or was built for another system. */
 export function loadAddon(): Addon | undefined {
+  if (loaded) return loaded;
   try {
-    return createRequire(import.meta.url)(`../../kernels/build/${process.platform}-${process.arch}.node`);
+    // Not by `require`, which bundlers follow and then fail on.
+    const addon = { exports: {} as Addon };
+    process.dlopen(addon, ADDON_PATH);
+    loaded = addon.exports;
+    return loaded;
   } catch {
     return undefined;
   }

@@ -4,6 +4,7 @@ import { LaminerError, UsageError } from "../errors.ts";
 import { Backend } from "./backend.ts";
 import { cpuQuota } from "./cpu-quota.ts";
 import { loadAddon, MAX_THREADS, nativeHost } from "./native-host.ts";
+import { WASM_PATH } from "./package-files.ts";
 import { wasmHost } from "./wasm-host.ts";
 
 export interface BackendOptions {
@@ -36,6 +37,9 @@ export async function openBackend(options: BackendOptions = {}): Promise<Backend
         "Install a C compiler and run `npm rebuild laminer`, or use the wasm back end.",
     );
   }
-  wasmModule ??= readFile(new URL("../../kernels/kernels.wasm", import.meta.url)).then(WebAssembly.compile);
+  wasmModule ??= readFile(WASM_PATH).then(WebAssembly.compile, (cause) => {
+    const remedy = "If Laminer was bundled, mark it as external. Otherwise install it again.";
+    throw new LaminerError(`${WASM_PATH}: cannot read this part of Laminer. ${remedy}`, { cause });
+  });
   return new Backend(await wasmHost(await wasmModule), threads);
 }

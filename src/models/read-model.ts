@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Backend } from "../engine/backend.ts";
+import { ENGLISH_PATH } from "../engine/package-files.ts";
 import { bytesOf, fetchModel, nameOfUrl } from "../store/fetch-model.ts";
 import { isArchive, readArchiveBytes } from "../store/files.ts";
 import type { HubOptions } from "../store/hub.ts";
@@ -11,7 +12,7 @@ import { decodeModel, ENGLISH, MODEL_FILE, type ModelSource } from "./model-file
 const isRemote = (source: string | URL): boolean => /^https?:\/\//i.test(String(source));
 
 function pathOfModel(source: string | URL): string {
-  if (source === ENGLISH) return fileURLToPath(new URL("../../models/english.laminer", import.meta.url));
+  if (source === ENGLISH) return ENGLISH_PATH;
   return /^file:\/\//i.test(String(source)) ? fileURLToPath(source) : String(source);
 }
 

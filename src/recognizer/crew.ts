@@ -1,5 +1,6 @@
 import type Tinypool from "tinypool";
 import type { BackendOptions } from "../engine/open-backend.ts";
+import { WORKER_PATH } from "../engine/package-files.ts";
 import { sharedCopy } from "../engine/shared-memory.ts";
 import type { Model } from "../models/model.ts";
 import { archiveOf } from "../models/model-file.ts";
@@ -78,7 +79,7 @@ export class Crew implements Helpers {
     for (const [name, { shape, values }] of tensors) tensors.set(name, { shape, values: sharedCopy(values) });
     const workerData: CrewBriefing = { archive: { metadata, tensors }, backend: this.model.materials.backend.kind };
     const workers = new Tinypool({
-      filename: new URL("./crew-worker.js", import.meta.url).href,
+      filename: WORKER_PATH,
       minThreads: this.size,
       maxThreads: this.size,
       concurrentTasksPerWorker: POOLS_IN_HAND,

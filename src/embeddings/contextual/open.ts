@@ -11,6 +11,9 @@ const OPENERS = {
   flair: async (parts: Parts) => (await import("./flair/network.ts")).openFlair(parts),
 };
 
+/** For an entry that has imported the networks itself, so that they are in its one bundle. */
+export const provideOpeners = (openers: typeof OPENERS): void => void Object.assign(OPENERS, openers);
+
 export type LanguageModelKind = keyof typeof OPENERS;
 export const isLanguageModelKind = (kind: string): kind is LanguageModelKind => Object.hasOwn(OPENERS, kind);
 

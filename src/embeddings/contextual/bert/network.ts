@@ -128,7 +128,7 @@ export async function openBert(parts: Parts): Promise<Bert> {
     positions: positionsOf(parts, config),
     norm: frozen.norm("embeddings", "embeddings.LayerNorm"),
   };
-  const subwords = await Subwords.open(parts.bytes(TOKENIZER_FILE), embeddings.subwords.length / size);
+  const subwords = Subwords.open(parts.bytes(TOKENIZER_FILE), embeddings.subwords.length / size);
   const stack: TransformerLayer[] = [];
   for (let index = 0; index < layers; index++) {
     await breathe();

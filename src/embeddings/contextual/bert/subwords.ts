@@ -1,4 +1,4 @@
-import type { Tokenizer } from "@huggingface/tokenizers";
+import { Tokenizer } from "@huggingface/tokenizers";
 import { z } from "zod";
 import { MissingMaterial } from "../../../store/materials.ts";
 import { TOKENIZER_FILE } from "./config.ts";
@@ -22,8 +22,7 @@ export class Subwords {
   private readonly remembered = new Map<string, number[]>();
 
   /** `size` is how many subwords have an embedding. */
-  static async open(bytes: Uint8Array, size: number): Promise<Subwords> {
-    const { Tokenizer } = await import("@huggingface/tokenizers");
+  static open(bytes: Uint8Array, size: number): Subwords {
     try {
       const file = fileSchema.parse(JSON.parse(new TextDecoder().decode(bytes)));
       // "[SEP]" in a user's text is only text.
