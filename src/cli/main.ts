@@ -14,7 +14,11 @@ const EXIT = { done: 0, failure: 1, usage: 2 };
 
 const program = new Command("laminer")
   .description("Find named entities that nest and overlap, and learn them from your own annotations.")
-  .version(createRequire(import.meta.url)("../../package.json").version)
+  .version(
+    createRequire(import.meta.url)("../../package.json").version,
+    "-V, --version",
+    "show the version and the back end in use",
+  )
   .showHelpAfterError("Add --help to see the options.")
   .exitOverride();
 for (const command of [tagCommand, trainCommand, evalCommand, inspectCommand, convertCommand]) {
@@ -32,7 +36,11 @@ function report(error: unknown): number {
 // Hours of training must not end because whatever read the progress has gone.
 process.stderr.on("error", () => {});
 try {
-  await program.parseAsync();
+  await program.parseAsync().catch(async (error) => {
+    if (!(error instanceof CommanderError && error.code === "commander.version")) throw error;
+    const { openBackend } = await import("../engine/open-backend.ts");
+    console.log(`back end: ${(await openBackend()).description}`);
+  });
 } catch (error) {
   process.exitCode = report(error);
 }
