@@ -7,13 +7,14 @@ export default defineConfig({
         test: {
           name: "quick",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{slow,spark}/**"],
+          exclude: ["test/{slow,spark,next}/**"],
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },
       },
       { test: { name: "slow", include: ["test/slow/**/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 } },
       { test: { name: "spark", include: ["test/spark/*.test.ts"], testTimeout: 600_000 } },
+      { test: { name: "next", include: ["test/next/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 } },
     ],
   },
 });

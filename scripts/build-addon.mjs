@@ -1,7 +1,8 @@
 // Builds kernels/ as a Node-API addon. Without a compiler it says so and succeeds, since WebAssembly takes over;
 // with --required it fails instead. To cross-compile, set CC and npm_config_arch.
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -25,9 +26,21 @@ function compile(args) {
   return promisify(execFile)(process.env.CC ?? "cc", [...COMMON_FLAGS, ...WARNING_FLAGS, ...args], { cwd: kernels });
 }
 
-function isFresh() {
-  const sources = readdirSync(kernels).filter((name) => /\.[ch]$/.test(name));
-  return existsSync(addon) && sources.every((name) => statSync(join(kernels, name)).mtimeMs <= statSync(addon).mtimeMs);
+// The addon carries a digest of its sources. Dates would not do, since npm sets them as it unpacks.
+const sources = readdirSync(kernels).filter((name) => /\.[ch]$/.test(name));
+const digest = createHash("sha256")
+  .update(Buffer.concat(sources.sort().map((name) => readFileSync(join(kernels, name)))))
+  .digest("hex");
+
+/** The package's own addon may need a C library that this system lacks. */
+function isUsable() {
+  try {
+    if (!readFileSync(addon).includes(digest)) return false;
+    if (arch === process.arch) process.dlopen({ exports: {} }, addon);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /**
@@ -57,7 +70,9 @@ async function build() {
     const headers = createRequire(import.meta.url)("node-api-headers").include_dir;
     const linking = process.platform === "darwin" ? ["-bundle", "-undefined", "dynamic_lookup"] : ["-shared"];
     const built = join(scratch, "addon.node");
-    await compile([...linking, "-pthread", "-I", headers, "addon.c", "pool.c", ...sets, "-o", built]);
+    const stamp = join(scratch, "stamp.c");
+    writeFileSync(stamp, `__attribute__((used)) const char sources_digest[] = "${digest}";\n`);
+    await compile([...linking, "-pthread", "-I", headers, "addon.c", "pool.c", stamp, ...sets, "-o", built]);
     renameSync(built, addon);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
@@ -65,7 +80,7 @@ async function build() {
 }
 
 try {
-  if (required || !isFresh()) await build();
+  if (required || !isUsable()) await build();
 } catch (error) {
   if (required) throw error;
   rmSync(addon, { force: true }); // an addon from older sources would misread its arguments
