@@ -10,6 +10,7 @@ interface Side extends RateSpreads {
   runs: Scores[];
 }
 
+/** What `compare` gives: how two systems differ on the same gold data. */
 export interface Comparison {
   a: Side;
   b: Side;

@@ -10,6 +10,7 @@ interface Analysis extends Scores, Breakdown {
   calibration?: Calibration;
 }
 
+/** What `evaluate` gives: the scores, and where the errors lie. */
 export interface Evaluation extends Analysis {
   /** For a model that first detects entities and then labels them: how the first step does, labels aside. */
   detector?: Counts;

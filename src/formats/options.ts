@@ -22,6 +22,7 @@ export type WriteFormat = Exclude<ReadFormat, "spert" | "dygie" | "webanno" | "t
 export const tagSchemes = ["iob2", "iob1", "bioes", "bilou"] as const;
 export type TagScheme = (typeof tagSchemes)[number];
 
+/** How `readCorpus` and `streamCorpus` read their inputs. */
 export interface ReadOptions {
   /** By default each file's extension and first records decide. */
   from?: ReadFormat;
@@ -56,6 +57,7 @@ export interface ReadOptions {
   onInvalid?: (invalid: InvalidPart) => void;
 }
 
+/** How `writeCorpus` writes its output. */
 export interface WriteOptions {
   /** By default the path's extension decides, or else it is `jsonl`. */
   to?: WriteFormat;

@@ -36,6 +36,7 @@ export const ENGLISH = "english";
 /** `"english"`, or the path, URL or bytes of a `.laminer` file. */
 export type ModelSource = string | URL | Uint8Array | ArrayBuffer;
 
+/** How `save` and `toBytes` store a model. */
 export interface SaveOptions {
   /** 8 makes the file about a quarter the size. Default: 32. */
   bits?: 8 | 32;

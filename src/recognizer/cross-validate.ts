@@ -18,6 +18,7 @@ import { evaluate } from "./evaluate.ts";
 import { FoldCheckpoint, type FoldSpans } from "./fold-checkpoint.ts";
 import { DivergenceError, train } from "./train.ts";
 
+/** How `crossValidate` divides the documents and trains on each part. */
 export interface CrossValidateOptions extends TrainOptions {
   /** Default: 5. */
   folds?: number;

@@ -1,6 +1,7 @@
 import { type NameSource, type ReadNamesOptions, readNames } from "../formats/names/read.ts";
 import { NameList } from "./name-list.ts";
 
+/** How `loadNames` reads its lists, and how their names will match. */
 export interface LoadNamesOptions extends ReadNamesOptions {
   /** @internal */
   onName?: (name: string, label: string) => void;

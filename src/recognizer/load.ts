@@ -7,6 +7,7 @@ import type { Progress } from "../training/progress.ts";
 import { Crew } from "./crew.ts";
 import { Recognizer } from "./recognizer.ts";
 
+/** How `load` opens a model, and what will run it. */
 export interface LoadOptions extends BackendOptions {
   signal?: AbortSignal;
   /** Told of downloads, which a model with an encoder from the hub needs the first time. */

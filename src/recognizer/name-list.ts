@@ -11,11 +11,13 @@ import { asDocument, type Taggable } from "./taggable.ts";
 export type Matchable = Exclude<Taggable, readonly string[]>;
 type Inputs = Iterable<Matchable> | AsyncIterable<Matchable>;
 
+/** How a `NameList` matches its names. */
 export interface NameListOptions {
   /** Match names in any letter case. */
   ignoreCase?: boolean;
 }
 
+/** What a `NameList` gives, and the model that it adds to. */
 export interface NameTagOptions extends TagOptions {
   /** Add the list's matches to what this model finds. The other options choose among them all. */
   model?: Recognizer;

@@ -17,10 +17,12 @@ export interface Entity extends Span {
   endToken?: number;
 }
 
+/** A document as it was given, with the entities found in it as its spans. */
 export interface TaggedDocument extends Document {
   spans: Entity[];
 }
 
+/** Which entities to give, and a signal that stops the call. */
 export interface TagOptions extends Selection {
   signal?: AbortSignal;
 }
@@ -31,6 +33,7 @@ interface Facilities {
   helpers?: Helpers;
 }
 
+/** What a model is, and how it was trained. */
 export interface ModelInfo {
   architecture: string;
   labels: string[];
@@ -64,6 +67,7 @@ export class Recognizer {
     return this.#model;
   }
 
+  /** A copy of its labels, settings and card. */
   get info(): ModelInfo {
     const { architecture, labels, settings, card, ...rest } = structuredClone(this.model.description);
     const weights = [...this.model.materials.parameters.values()];

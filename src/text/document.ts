@@ -17,6 +17,7 @@ export interface Token {
   pos?: string;
 }
 
+/** A text with its spans: what every format is read into, and what training takes. */
 export interface Document {
   id?: string;
   /** Exactly as given. For a corpus that has only tokens, those tokens joined by spaces. */

@@ -3,6 +3,7 @@ import type { Span } from "./document.ts";
 import { LONGEST_NAME, Matcher } from "./names/matcher.ts";
 import { compareSpans } from "./spans.ts";
 
+/** What `redact` masks, and with what. */
 export interface RedactOptions {
   /**
    * What stands for each masked stretch: a text in which `{label}` becomes the label, or a function.
