@@ -160,21 +160,21 @@ typedef struct {
 #define INTEGER_TILE_ROWS 5
 #endif
 
-INLINE void integer_tile(const IntegerProduct *p, int row, int col, const int rows, const int bits) {
+INLINE void integer_tile(const IntegerProduct *p, int row, int col, const int rows, const int bits, const int halves) {
   Mask sums[2 * INTEGER_TILE_ROWS];
   UNROLLED for (int s = 0; s < 2 * rows; s++) sums[s] = (Mask){0};
   const size_t stride = p->a.stride, lanes = p->b.levels.rows;
   const int32_t *a = ints_of(p->a, row) + ROW_HEAD;
   const Ints *b = (const Ints *)(p->b.levels.ints + col * lanes);
   for (const Ints *end = b + 2 * lanes; b < end; a++, b += 2)
-    UNROLLED for (int s = 0; s < 2 * rows; s++) {
+    UNROLLED for (int s = 0; s < 2 * rows; s += 3 - halves) {
       Mask left = a[s / 2 * stride] + (Mask){0};
       sums[s] = bits == 8 ? add_byte_dots(sums[s], left, b[s % 2]) : add_short_dots(sums[s], left, b[s % 2]);
     }
 
   const float *initial = p->accumulate ? row_of(p->c, row) : p->bias.rows ? p->bias.floats : NULL;
   size_t initial_stride = p->accumulate ? p->c.stride : 0;
-  UNROLLED for (int half = 0; half < 2; half++) {
+  UNROLLED for (int half = 0; half < halves; half++) {
     int at = col + half * LANES, n = p->c.cols - at;
     if (n <= 0) break;
     Vec scales = load(row_of(p->b.columns, 0) + at, LANES), totals = load(row_of(p->b.columns, 1) + at, LANES);
@@ -199,8 +199,22 @@ static void matmul_integers(const IntegerProduct *args, Part part) {
     int to = least(cols.to, from + width), row = rows.from;
 #define STRIPS(height, bits) \
   for (; row + height <= rows.to; row += height) \
-    for (int col = from; col < to; col += PANEL) integer_tile(&p, row, col, height, bits);
+    for (int col = from; col < to; col += PANEL) { \
+      if (bits == 16 && to - col <= LANES) integer_tile(&p, row, col, height, bits, 1); \
+      else integer_tile(&p, row, col, height, bits, 2); \
+    }
     if (p.b.bits == 8) { STRIPS(INTEGER_TILE_ROWS, 8) STRIPS(2, 8) STRIPS(1, 8) }
     else { STRIPS(INTEGER_TILE_ROWS, 16) STRIPS(3, 16) STRIPS(2, 16) STRIPS(1, 16) }
   }
+}
+
+// c = a·b + bias on this thread, at b's precision. At 32 bits its levels are packed floats, and `rounded` is not used.
+static void multiply_operand(Matrix c, Matrix a, Matrix rounded, Quantized b, Matrix bias) {
+  if (b.bits == 32) {
+    for (int row = 0; row < c.rows && bias.rows; row++) copy(row_of(c, row), bias.floats, c.cols);
+    multiply_packed(c, a, b.levels.floats, bias.rows);
+    return;
+  }
+  round_rows(&(RoundRowsArguments){rounded, a, b.bits}, (Part){0, 1});
+  matmul_integers(&(IntegerProduct){.c = c, .a = rounded, .b = b, .bias = bias}, (Part){0, 1});
 }

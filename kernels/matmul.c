@@ -62,8 +62,23 @@ static void multiply_strip(const Product *p, int rows, int cols) {
   }
 }
 
+// A whole tile's rows of up to one vector.
+static void narrow_tile(const Product *p, int col, int cols) {
+  Vec sums[TILE_ROWS];
+  UNROLLED for (int i = 0; i < TILE_ROWS; i++) sums[i] = p->initial ? load(p->initial + i * p->initial_stride + col, cols) : splat(0);
+  const size_t a_row = p->a_row, a_step = p->a_step;
+  const float *a = p->a, *b = p->b + col / PANEL * p->b_panel;
+  for (const float *end = b + (size_t)p->depth * PANEL; b < end; a += a_step, b += PANEL)
+    UNROLLED for (int i = 0; i < TILE_ROWS; i++) sums[i] += a[i * a_row] * *(const Vec *)b;
+  UNROLLED for (int i = 0; i < TILE_ROWS; i++) store(p->c + i * p->c_stride + col, cols, sums[i]);
+}
+
 // The last columns, which do not fill a panel, go through a buffer that does.
 static void multiply_edge(const Product *p, int rows, int col, int cols) {
+  if (rows == TILE_ROWS && cols <= LANES) {
+    narrow_tile(p, col, cols);
+    return;
+  }
   float buffer[TILE_ROWS * PANEL] = {0};
   Product edge = *p;
   edge.b += col / PANEL * p->b_panel;

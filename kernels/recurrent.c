@@ -120,12 +120,7 @@ static void for_each_lane(const RecurArguments *args, Part part, void run(const 
 static void recall(Matrix state, Quantized weights, int H, int gate_cols) {
   Matrix h = block_of(state, 0, 0, state.rows, H), gates = block_of(state, 0, 2 * H, state.rows, gate_cols);
   Matrix rounded = block_of(state, 0, 6 * H, state.rows, state.cols - 6 * H);
-  if (weights.bits == 32) {
-    multiply_packed(gates, h, weights.levels.floats, 0);
-    return;
-  }
-  round_rows(&(RoundRowsArguments){rounded, h, weights.bits}, (Part){0, 1});
-  matmul_integers(&(IntegerProduct){.c = gates, .a = rounded, .b = weights}, (Part){0, 1});
+  multiply_operand(gates, h, rounded, weights, (Matrix){.rows = 0});
 }
 
 static void run_forward(const RecurArguments *args, const Lane *lane) {

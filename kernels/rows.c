@@ -40,6 +40,10 @@ static void scatter(const ScatterArguments *args, Part part) {
   }
 }
 
+static void clear(const Matrix *out, Part part) {
+  FOR_SHARED_ROWS(row, out->rows) fill(row_of(*out, row), out->cols, 0);
+}
+
 typedef struct {
   Matrix out, x;
 } MapArguments;
@@ -128,13 +132,13 @@ INLINE float log_sum_exp(const float *values, int count) {
   return max + scalar_log(sum_lanes(sums));
 }
 
+INLINE void softmax_row(float *out, const float *x, int cols) {
+  float log_total = log_sum_exp(x, cols);
+  FOR_LANES(i, n, cols) store(out + i, n, exp_of(load(x + i, n) - log_total));
+}
+
 static void softmax(const MapArguments *args, Part part) {
-  FOR_SHARED_ROWS(row, args->x.rows) {
-    float *out = row_of(args->out, row);
-    const float *x = row_of(args->x, row);
-    float log_total = log_sum_exp(x, args->x.cols);
-    FOR_LANES(i, n, args->x.cols) store(out + i, n, exp_of(load(x + i, n) - log_total));
-  }
+  FOR_SHARED_ROWS(row, args->x.rows) softmax_row(row_of(args->out, row), row_of(args->x, row), args->x.cols);
 }
 
 typedef struct {

@@ -110,17 +110,26 @@ INLINE void add_to(float *to, int n, Vec x) { store(to, n, load(to, n) + x); }
 INLINE void fill(float *to, int count, float value) { FOR_LANES(i, n, count) store(to + i, n, splat(value)); }
 INLINE void copy(float *to, const float *from, int count) { FOR_LANES(i, n, count) store(to + i, n, load(from + i, n)); }
 
-INLINE float sum_lanes(Vec x) {
-  float sum = 0;
-  UNROLLED for (int i = 0; i < LANES; i++) sum += x[i];
-  return sum;
+// Lane i takes lane i ^ distance.
+INLINE Vec swapped(Vec x, const int distance) {
+#if defined(__AVX512F__)
+  return (Vec)_mm512_permutexvar_ps((__m512i)(lane_numbers() ^ distance), (__m512)x);
+#elif defined(__AVX2__)
+  return (Vec)_mm256_permutevar8x32_ps((__m256)x, (__m256i)(lane_numbers() ^ distance));
+#else
+  return (Vec){x[distance], x[1 ^ distance], x[2 ^ distance], x[3 ^ distance]};
+#endif
 }
 
-INLINE float max_lanes(Vec x) {
-  float max = x[0];
-  UNROLLED for (int i = 1; i < LANES; i++) max = x[i] > max ? x[i] : max;
-  return max;
-}
+#define FOLD_LANES(x, fold) \
+  if (LANES > 8) x = fold(swapped(x, 8 % LANES), x); \
+  if (LANES > 4) x = fold(swapped(x, 4 % LANES), x); \
+  x = fold(swapped(x, 2), x); \
+  return fold(swapped(x, 1), x)[0];
+
+INLINE Vec plus(Vec a, Vec b) { return a + b; }
+INLINE float sum_lanes(Vec x) { FOLD_LANES(x, plus) }
+INLINE float max_lanes(Vec x) { FOLD_LANES(x, larger) }
 
 INLINE float max_of(const float *values, int count) {
   Vec best = splat(IMPOSSIBLE);

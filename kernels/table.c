@@ -3,9 +3,9 @@
 #include "adam.c"
 #include "crf.c"
 #include "integers.c"
+#include "rows.c"
 #include "ranges.c"
 #include "recurrent.c"
-#include "rows.c"
 #include "transformer.c"
 
 #define ENTRY(name) static void name##_entry(const void *arguments, Part part) { name(arguments, part); }

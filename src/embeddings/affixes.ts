@@ -7,6 +7,7 @@ import { type Feature, forms } from "./feature.ts";
 
 const PREFIX_LENGTHS = [2, 3, 4, 6];
 const SUFFIX_LENGTHS = [2, 3, 4, 6];
+const SLOTS = 1 + PREFIX_LENGTHS.length + SUFFIX_LENGTHS.length;
 
 /** "McDonald's" is "XxXxx'x". */
 const shapeOf = (word: string): string =>
@@ -40,14 +41,26 @@ export function affixEmbedding(
 ): Feature {
   const vocabulary = materials.vocabulary(`${name}.vocabulary`, sharedAffixes);
   const table = materials.parameter(`${name}.table`, Math.max(1, vocabulary.size), size, uniform(0.02));
+  /** Of the training words, which come again in each epoch. */
+  const remembered = new Map<string, number[]>();
+  function idsOf(word: string, remember: boolean): number[] {
+    const known = remembered.get(word);
+    const ids = known ?? affixesOf(word).map((affix) => vocabulary.idOf(affix));
+    if (remember && !known) remembered.set(word, ids);
+    return ids;
+  }
   return {
     size,
     embed(graph, batch) {
       const words = distinct(batch.flatMap(forms));
-      const ids = words.values.map((word) => affixesOf(word).map((affix) => vocabulary.idOf(affix)));
-      const rows = lookup(graph, table, ids.flat());
-      const rowOf = (word: number, slot: number): number => (graph.drops(dropout) ? -1 : word * ids[0].length + slot);
-      const slots = ids[0].map((_, slot) => [rows, words.picks.map((word) => rowOf(word, slot))] as const);
+      const ids: number[] = [];
+      for (const word of words.values) ids.push(...idsOf(word, graph.random !== undefined));
+      const rows = lookup(graph, table, ids);
+      const rowOf = (word: number, slot: number): number => (graph.drops(dropout) ? -1 : word * SLOTS + slot);
+      const slots = Array.from(
+        { length: SLOTS },
+        (_, slot) => [rows, words.picks.map((word) => rowOf(word, slot))] as const,
+      );
       return [gather(graph, ...slots)];
     },
   };

@@ -1,4 +1,5 @@
 import type { Backend } from "./backend.ts";
+import { clear } from "./kernels/rows.ts";
 import { type Region, Tensor } from "./tensor.ts";
 
 const FIRST_CHUNK_LENGTH = 1 << 20;
@@ -30,7 +31,7 @@ export class Arena {
 
   zeros(rows: number, cols: number): Tensor {
     const tensor = this.tensor(rows, cols);
-    tensor.floats.fill(0);
+    clear(this.backend, tensor);
     return tensor;
   }
 

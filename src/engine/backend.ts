@@ -20,6 +20,8 @@ const KERNEL_NAMES = [
   "crf_viterbi",
   "ranges",
   "ranges_backward",
+  "likely_ranges",
+  "clear",
   "softmax",
   "row_dots",
   "scale_rows",

@@ -5,16 +5,19 @@ import { check, type Tensor } from "./tensor.ts";
 export class Indices {
   readonly tensor: Tensor;
   readonly length: number;
-  readonly lowest: number = 0;
-  readonly highest: number = -1;
+  readonly lowest: number;
+  readonly highest: number;
 
   constructor(arena: Arena, values: ArrayLike<number>) {
     this.tensor = arena.integers(values);
     this.length = values.length;
-    for (const value of this.tensor.ints) {
-      if (value < this.lowest) this.lowest = value;
-      if (value > this.highest) this.highest = value;
+    const { ints } = this.tensor;
+    let [lowest, highest] = [0, -1];
+    for (let at = 0; at < ints.length; at++) {
+      lowest = Math.min(lowest, ints[at]);
+      highest = Math.max(highest, ints[at]);
     }
+    [this.lowest, this.highest] = [lowest, highest];
   }
 }
 

@@ -5,8 +5,8 @@ import { glorot } from "./initializers.ts";
 
 /** y = [x₁; x₂; …]·W + b */
 export class Linear {
-  private readonly weight: Parameter;
-  private readonly bias: Parameter;
+  readonly weight: Parameter;
+  readonly bias: Parameter;
 
   /** `outputs` is their number, or a name for each. */
   constructor(

@@ -2,7 +2,7 @@
 import type { Arena } from "../arena.ts";
 import type { Backend, KernelArgument } from "../backend.ts";
 import { check, type Tensor } from "../tensor.ts";
-import { paddedWidth } from "./matmul.ts";
+import { type Packed, paddedWidth } from "./matmul.ts";
 
 /** A deeper sum could overflow 32 bits. */
 const MAX_DEPTH = 1 << 17;
@@ -11,7 +11,7 @@ const MAX_DEPTH = 1 << 17;
 const lanesOf = (depth: number, bits: number): number => Math.ceil((depth * bits) / 32);
 
 /** The columns that a rounded row needs: its range, its levels, and room for the last vector's store. */
-export const roundedWidth = (depth: number, bits: number): number => 2 + lanesOf(depth, bits) + 8;
+const roundedWidth = (depth: number, bits: number): number => 2 + lanesOf(depth, bits) + 8;
 
 /** A (rows, cols) right operand in whole numbers, in the order that the kernel reads it. */
 export class Quantized {
@@ -29,6 +29,11 @@ export class Quantized {
     this.fields = [backend.allocate(lanesOf(rows, bits), width), backend.allocate(2, width), bits];
   }
 }
+
+/** For `multiply_operand`: the struct of weights at any precision, and the columns that it needs for a rounded row. */
+export const operandFields = (weights: Packed | Quantized | undefined): readonly KernelArgument[] =>
+  weights instanceof Quantized ? weights.fields : [weights?.storage, undefined, 32];
+export const scratchWidth = (depth: number): number => 16 * Math.ceil(roundedWidth(depth, 16) / 16);
 
 export function quantize(backend: Backend, to: Quantized, b: Tensor, transposed = false): void {
   check(transposed ? b.hasShape(to.cols, to.rows) : b.hasShape(to.rows, to.cols), "quantize");

@@ -2,7 +2,7 @@ import type { Arena } from "../arena.ts";
 import type { Backend } from "../backend.ts";
 import type { Sequences } from "../indices.ts";
 import { check, type Tensor } from "../tensor.ts";
-import { Quantized, roundedWidth } from "./integers.ts";
+import { operandFields, type Quantized, scratchWidth } from "./integers.ts";
 import type { Packed } from "./matmul.ts";
 
 export type Cell = "lstm" | "gru";
@@ -51,10 +51,8 @@ function run(arena: Arena, kernel: "recur" | "recur_backward", recurrence: Recur
     saved ? saved.hasShape(sequences.rows, SAVED_WIDTH * outputs.cols) : kernel === "recur",
     "a recurrence's record",
   );
-  const state = arena.tensor(directions * sequences.count, 6 * units + 16 * Math.ceil(roundedWidth(units, 16) / 16));
-  const fields = [weights[0], weights[1]].flatMap((each) =>
-    each instanceof Quantized ? each.fields : [each?.storage, undefined, 32],
-  );
+  const state = arena.tensor(directions * sequences.count, 6 * units + scratchWidth(units));
+  const fields = [weights[0], weights[1]].flatMap(operandFields);
   const args = [outputs, inputs, saved, sequences.tensor, ...fields, state, cell === "gru"];
   arena.backend.run(kernel, args, inputs.rows * inputs.cols * (3 + units / 16));
 }

@@ -3,9 +3,9 @@ import type { z } from "zod";
 import type { Contextual } from "../../embeddings/contextual/contextual.ts";
 import { rateSetting, sizeSetting } from "../../embeddings/feature.ts";
 import type { Graph, Variable } from "../../engine/graph.ts";
-import { RANGE_BLOCKS, Ranges } from "../../engine/kernels/ranges.ts";
+import { likelyRanges, RANGE_BLOCKS, Ranges } from "../../engine/kernels/ranges.ts";
 import { crossEntropy } from "../../engine/losses.ts";
-import { probabilities, rangeFeatures } from "../../engine/operations.ts";
+import { rangeFeatures } from "../../engine/operations.ts";
 import type { Parameter } from "../../engine/parameter.ts";
 import { Linear } from "../../layers/linear.ts";
 import type { Materials } from "../../store/materials.ts";
@@ -78,30 +78,32 @@ class SpanScorer implements Network {
     );
   }
 
-  /** (spans, classes + 1) */
-  private logits(graph: Graph, batch: readonly Sentence[]): { logits: Variable; ranges: Ranges } {
+  /** Each token's five vectors, and the spans to make of them. */
+  private read(graph: Graph, batch: readonly Sentence[]): { ends: Variable; ranges: Ranges } {
     const { states, sequences } = this.encoder.encode(graph, batch);
-    const ranges = new Ranges(graph.arena, sequences, this.maxLength);
-    const hidden = rangeFeatures(graph, this.ends.apply(graph, states), this.lengths, ranges);
-    return { logits: this.output.apply(graph, hidden), ranges };
+    return { ends: this.ends.apply(graph, states), ranges: new Ranges(graph.arena, sequences, this.maxLength) };
   }
 
   private loss(graph: Graph, batch: readonly Sentence[]): number {
-    const { logits, ranges } = this.logits(graph, batch);
+    const { ends, ranges } = this.read(graph, batch);
+    // (spans, classes + 1)
+    const logits = this.output.apply(graph, rangeFeatures(graph, ends, this.lengths, ranges));
     const entities = smoothedTargets(batch, ranges, this.classes, this.settings.smoothing);
     return crossEntropy(graph, logits, new Int32Array(ranges.count).fill(NONE), entities);
   }
 
   /** Each span and label whose raw probability is above `floor`. */
   private candidates(graph: Graph, batch: readonly Sentence[], floor: number): Span[][] {
-    const { logits, ranges } = this.logits(graph, batch);
-    const table = probabilities(graph, logits);
+    const { ends, ranges } = this.read(graph, batch);
+    const classifier = { weights: this.output.weight.operand(), bias: this.output.bias.value };
+    const parts = { x: ends.value, lengths: this.lengths.value };
+    const { longest, probabilities: table } = likelyRanges(graph.arena, ranges, parts, classifier, floor);
     let row = 0;
     return batch.map(({ words }) => {
       const found: Span[] = [];
       for (let start = 0; start < words.length; start++, row++) {
-        for (let length = ranges.longestFrom(row); length > 0; length--) {
-          const offset = ranges.numberOf(row, length) * logits.value.cols;
+        for (let length = longest[row]; length > 0; length--) {
+          const offset = ranges.numberOf(row, length) * classifier.weights.cols;
           if (1 - table[offset + NONE] <= floor) continue;
           for (const [label, columns] of this.columnsOf) {
             const score = columns.reduce((sum, column) => sum + table[offset + column], 0);
