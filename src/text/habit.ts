@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mapPaced, paced } from "../engine/breathe.ts";
 import { unspacedEdges } from "./atoms.ts";
 import type { Document, Token } from "./document.ts";
 import { learnRules, type Vote } from "./rules.ts";
@@ -45,9 +46,9 @@ function spacedTokens(document: Document): Token[] {
   return goldSentences({ ...document, sentences: [tokens] }, defaultHabit).flatMap((sentence) => sentence.tokens);
 }
 
-function examplesOf(documents: readonly Document[]): Example[] {
+function examplesOf(documents: readonly Document[], signal?: AbortSignal): Promise<Example[]> {
   const spacedOut = areSpacedOut(documents.filter((document) => !hasOwnTokens(document)));
-  return documents.map((document): Example => {
+  const exampleOf = (document: Document): Example => {
     const sentences = goldSentences(document, defaultHabit).map(({ tokens }) => tokens);
     const example = {
       text: document.text,
@@ -60,7 +61,8 @@ function examplesOf(documents: readonly Document[]): Example[] {
       return { ...example, shows: touch ? "spacing" : "tokens" };
     }
     return spacedOut ? { ...example, tokens: spacedTokens(document), shows: "tokens" } : { ...example, shows: "spans" };
-  });
+  };
+  return mapPaced(documents, exampleOf, signal);
 }
 
 /** Whether more than a stray quotation's worth of the tokens are words in a script that has no spaces. */
@@ -76,18 +78,22 @@ function hasUnspacedWords(examples: readonly Example[]): boolean {
   return words > tokens / 100;
 }
 
-function* votesOf(examples: readonly Example[], votes: (example: Example, sequel: string) => Iterable<Vote>) {
-  for (const [index, example] of examples.entries())
-    yield* votes(example, examples[index + 1]?.text.slice(0, 50) ?? "");
+async function* votesOf(
+  examples: readonly Example[],
+  votes: (example: Example, sequel: string) => Iterable<Vote>,
+  signal?: AbortSignal,
+) {
+  let next = 1;
+  for await (const example of paced(examples, signal)) yield* votes(example, examples[next++]?.text.slice(0, 50) ?? "");
 }
 
 /** Learns from the documents' own tokens and sentences or, where they have none, from the edges of their spans. */
-export function learnHabit(documents: readonly Document[]): Habit {
-  const examples = examplesOf(documents);
+export async function learnHabit(documents: readonly Document[], signal?: AbortSignal): Promise<Habit> {
+  const examples = await examplesOf(documents, signal);
   return habitSchema.parse({
     version: 1,
-    bonds: learnRules(votesOf(examples, bondVotes), defaultBond),
-    endings: learnRules(votesOf(examples, endingVotes), defaultEnding),
+    bonds: await learnRules(votesOf(examples, bondVotes, signal), defaultBond),
+    endings: await learnRules(votesOf(examples, endingVotes, signal), defaultEnding),
     cutsUnspacedWords: hasUnspacedWords(examples),
   });
 }

@@ -70,9 +70,9 @@ interface Tally {
   weights: number[];
 }
 
-function tallyVotes(votes: Iterable<Vote>): Tally[] {
+async function tallyVotes(votes: AsyncIterable<Vote>): Promise<Tally[]> {
   const tallies = new Map<string, Tally>();
-  for (const { context, outcome, weight } of votes) {
+  for await (const { context, outcome, weight } of votes) {
     const key = `${context.left.text} ${context.left.shape} ${context.mark} ${context.right.text}`;
     const tally = tallies.get(key) ?? { context, weights: [] };
     tally.weights[outcome] = (tally.weights[outcome] ?? 0) + weight;
@@ -82,8 +82,8 @@ function tallyVotes(votes: Iterable<Vote>): Tally[] {
 }
 
 /** Each level in turn adds the rules that best mend what the default and the broader levels get wrong. */
-export function learnRules(votes: Iterable<Vote>, byDefault: (context: Context) => number): Rules {
-  const tallies = tallyVotes(votes);
+export async function learnRules(votes: AsyncIterable<Vote>, byDefault: (context: Context) => number): Promise<Rules> {
+  const tallies = await tallyVotes(votes);
   let rules: Rules = {};
   for (const { left, right, leastGain } of LEVELS) {
     const groups = new Map<string, { weights: number[]; alreadyRight: number }>();

@@ -1,3 +1,4 @@
+import { mapPaced } from "../engine/breathe.ts";
 import { Random } from "../engine/random.ts";
 import { DataError, UsageError } from "../errors.ts";
 import type { Document, Sentence } from "../text/document.ts";
@@ -118,18 +119,19 @@ function holdOut(documents: readonly Document[], habit: Habit, seed: number, not
   return [units.filter((_, index) => !held.has(index)), dev];
 }
 
-export function prepareCorpus(
+export async function prepareCorpus(
   given: readonly Document[],
   givenDev: readonly Document[] | "none" | undefined,
   seed: number,
   notify: Notify,
   passageWords = 0,
-): TrainingCorpus {
+  signal?: AbortSignal,
+): Promise<TrainingCorpus> {
   if (givenDev !== undefined && givenDev !== "none" && !Array.isArray(givenDev)) {
     throw new UsageError('dev takes a list of documents, as `await readCorpus(path)` gives, or "none".');
   }
   const annotated = annotatedOnly(given, "training", notify);
-  const habit = learnHabit(annotated);
+  const habit = await learnHabit(annotated, signal);
   const [documents, dev] =
     givenDev === undefined
       ? holdOut(annotated, habit, seed, notify)
@@ -137,8 +139,9 @@ export function prepareCorpus(
   noteUnlearnable(documents, dev, notify);
   const devChooses = countEntities(dev) >= (givenDev === undefined ? MIN_ENTITIES_TO_CHOOSE : 1);
   if (dev.length > 0 && !devChooses) notify("That is too few entities to choose an epoch by, so the last one is kept.");
-  const sentences = documents.flatMap((document) => [
+  const sentencesOf = (document: Document): Sentence[] => [
     ...inPassages(goldSentences(document, habit, MAX_SENTENCE_TOKENS), passageWords),
-  ]);
+  ];
+  const sentences = (await mapPaced(documents, sentencesOf, signal)).flat();
   return { habit, documents, sentences, dev, devChooses };
 }

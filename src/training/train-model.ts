@@ -33,6 +33,7 @@ import { TrainingLoop } from "./loop.ts";
 import { type Progress, plural } from "./progress.ts";
 import { type CheckedChoices, type Choices, checkChoices, resolveSettings } from "./settings.ts";
 
+/** How `train` trains. Every option has a default, and docs/training.md explains them. */
 export interface TrainOptions extends Choices, LanguageModelOptions, BackendOptions {
   /** Chooses the epoch to keep. Left out, a tenth of the data is held out; "none" trains on everything. */
   dev?: readonly Document[] | "none";
@@ -90,7 +91,7 @@ export async function trainModel(documents: readonly Document[], options: TrainO
   signal?.throwIfAborted();
 
   const passageWords = ancestor?.contextual.passageWords ?? (options.bert === undefined ? 0 : choices.bert.bertContext);
-  const corpus = prepareCorpus(documents, options.dev, seed, notify, passageWords);
+  const corpus = await prepareCorpus(documents, options.dev, seed, notify, passageWords, signal);
   const { sentences } = corpus;
   const data = {
     documents: corpus.documents.length,

@@ -46,7 +46,7 @@ test.each([
     sentences: 98,
   },
 ])("the habit of $train splits the running text of $dev as the corpus does", async (corpus) => {
-  const habit = learnHabit(await read(corpus.train));
+  const habit = await learnHabit(await read(corpus.train));
   const dev = await read(corpus.dev);
   const running = corpus.spaced ? [closeUp(dev)] : dev;
   const measured = {
@@ -68,7 +68,7 @@ test.each([
   ["litbank", async () => read("litbank").then((books) => [books.slice(0, 80), books.slice(80)])],
 ])("%s loses no span in training, and under 1%% in tagging", async (name, readParts) => {
   const [train, dev] = await readParts();
-  const habit = learnHabit(train);
+  const habit = await learnHabit(train);
   const kept = train.flatMap((document) => goldSentences(document, habit, 50)).map(({ spans }) => spans.length);
   expect(sum(kept)).toBe(sum(train.map(({ spans }) => spans.length)));
   const unreachable = countUnreachable(dev, habit);

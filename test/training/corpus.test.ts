@@ -6,9 +6,12 @@ import { news, tokenized } from "./tiny.ts";
 const annotated = news.filter(({ spans }) => spans.length > 0);
 const empty = { text: "Nothing happened today.", spans: [] };
 
-function prepare(documents, dev?, seed = 1) {
+async function prepare(documents, dev?, seed = 1) {
   const notices = [];
-  return { ...prepareCorpus(documents, dev, seed, (message) => notices.push(message)), notices: notices.join("\n") };
+  return {
+    ...(await prepareCorpus(documents, dev, seed, (message) => notices.push(message))),
+    notices: notices.join("\n"),
+  };
 }
 
 const entitiesOf = (documents) =>
@@ -25,49 +28,49 @@ function joined(documents) {
 }
 
 describe("with no dev set", () => {
-  test("a tenth of the documents is held out, by the seed, and that is said", () => {
+  test("a tenth of the documents is held out, by the seed, and that is said", async () => {
     const given = annotated.slice(0, 100);
-    const { documents, dev, notices } = prepare(given);
+    const { documents, dev, notices } = await prepare(given);
     expect([documents.length, dev.length]).toEqual([90, 10]);
     expect(new Set([...documents, ...dev])).toEqual(new Set(given));
     expect(notices).toContain("held out 10 of 100 documents");
-    expect(prepare(given).dev).toEqual(dev);
-    expect(prepare(given, undefined, 2).dev).not.toEqual(dev);
+    expect((await prepare(given)).dev).toEqual(dev);
+    expect(await prepare(given, undefined, 2).dev).not.toEqual(dev);
   });
 
-  test("one long document is divided by sentences, and no entity is lost", () => {
+  test("one long document is divided by sentences, and no entity is lost", async () => {
     const whole = joined(annotated.slice(0, 40));
-    const { documents, dev, notices } = prepare([whole]);
+    const { documents, dev, notices } = await prepare([whole]);
     expect(notices).toContain("held out 4 of 40 sentences");
     expect(entitiesOf([...documents, ...dev])).toEqual(entitiesOf([whole]));
   });
 
-  test("neither a label's only example nor most of the text is held out", () => {
+  test("neither a label's only example nor most of the text is held out", async () => {
     const rare = { text: "It is Tuesday.", spans: [{ start: 6, end: 13, label: "DAY" }] };
     const long = joined(annotated.slice(10, 40));
     for (let seed = 0; seed < 25; seed++) {
-      const { documents, dev } = prepare([rare, long, ...annotated.slice(0, 8)], undefined, seed);
+      const { documents, dev } = await prepare([rare, long, ...annotated.slice(0, 8)], undefined, seed);
       expect(documents.slice(0, 2)).toEqual([rare, long]);
       expect(dev).toHaveLength(1);
     }
   });
 
-  test("a few entities do not choose the epoch, and a few sentences are all trained on", () => {
-    expect(prepare(annotated.slice(0, 20)).devChooses).toBe(false);
-    expect(prepare(annotated).devChooses).toBe(true);
-    const { documents, dev, notices } = prepare(annotated.slice(0, 3));
+  test("a few entities do not choose the epoch, and a few sentences are all trained on", async () => {
+    expect((await prepare(annotated.slice(0, 20))).devChooses).toBe(false);
+    expect((await prepare(annotated)).devChooses).toBe(true);
+    const { documents, dev, notices } = await prepare(annotated.slice(0, 3));
     expect([documents.length, dev.length]).toEqual([3, 0]);
     expect(notices).toContain("too little data");
   });
 });
 
-test("with dev none, everything is trained on", () => {
-  expect(prepare(annotated, "none")).toMatchObject({ documents: annotated, dev: [], notices: "" });
+test("with dev none, everything is trained on", async () => {
+  expect(await prepare(annotated, "none")).toMatchObject({ documents: annotated, dev: [], notices: "" });
 });
 
-test("documents that nobody has annotated stay out of both sets, and are counted", () => {
+test("documents that nobody has annotated stay out of both sets, and are counted", async () => {
   const untouched = { ...annotated[9], annotated: false };
-  const { documents, dev, notices } = prepare([annotated[0], untouched, untouched], [untouched, annotated[1]]);
+  const { documents, dev, notices } = await prepare([annotated[0], untouched, untouched], [untouched, annotated[1]]);
   expect([documents, dev]).toEqual([[annotated[0]], [annotated[1]]]);
   expect(notices).toMatch(/training data, as not yet annotated: 2 documents.*dev data, as not yet annotated: 1 doc/s);
 });
@@ -76,24 +79,24 @@ test.each([
   ["raw text", [...annotated.slice(0, 3), empty], true],
   ["a tokenised corpus", [...annotated.slice(0, 3), empty].map((each) => tokenized(each)), false],
   ["a tokenised corpus that is mostly empty", [annotated[0], empty, empty].map((each) => tokenized(each)), true],
-])("documents with no span are kept and counted in %s", (_, given, advised) => {
-  const { documents, notices } = prepare(given, "none");
+])("documents with no span are kept and counted in %s", async (_, given, advised) => {
+  const { documents, notices } = await prepare(given, "none");
   expect(documents).toEqual(given);
   expect(notices).toMatch(/\d documents? with no span/);
   expect(notices.includes("--skip-empty")).toBe(advised);
 });
 
-test("dev labels that cannot be learnt are pointed out", () => {
+test("dev labels that cannot be learnt are pointed out", async () => {
   const dev = [{ text: "Ada came.", spans: [{ start: 0, end: 3, label: "PERSON" }] }];
-  expect(prepare(annotated.slice(0, 9), dev).notices).toMatch(/1 label that the training data lacks.*"PERSON"/);
+  expect((await prepare(annotated.slice(0, 9), dev)).notices).toMatch(/1 label that the training data lacks.*"PERSON"/);
 });
 
-test("data with no entities is refused, by its role and file", () => {
+test("data with no entities is refused, by its role and file", async () => {
   const read = [{ ...empty, place: { file: "a.jsonl", line: 1 } }];
-  expect(() => prepare(read)).toThrow(/^a\.jsonl: the training data has no entities/);
-  expect(() => prepare([])).toThrow(DataError);
-  expect(() => prepare(annotated, read)).toThrow(/dev data has no entities/);
-  expect(() => prepare(annotated, "dev.jsonl")).toThrow(UsageError);
+  await expect(prepare(read)).rejects.toThrow(/^a\.jsonl: the training data has no entities/);
+  await expect(prepare([])).rejects.toThrow(DataError);
+  await expect(prepare(annotated, read)).rejects.toThrow(/dev data has no entities/);
+  await expect(prepare(annotated, "dev.jsonl")).rejects.toThrow(UsageError);
 });
 
 test.each([
@@ -109,9 +112,9 @@ test.each([
   [{ text: "Ada", spans: [], sentences: [{ start: 0, end: 3 }] }, "lists of tokens"],
   [{ text: "Ada", spans: [], sentences: [[{ start: 0, end: 4 }]] }, "token 0–4"],
   [null, "no `text`"],
-])("the document %j is refused by its number", (document, problem) => {
-  const attempt = () => prepare([annotated[0], document]);
-  expect(attempt).toThrow(DataError);
-  expect(attempt).toThrow(/^document 2: /);
-  expect(attempt).toThrow(problem);
+])("the document %j is refused by its number", async (document, problem) => {
+  const attempt = prepare([annotated[0], document]);
+  await expect(attempt).rejects.toThrow(DataError);
+  await expect(attempt).rejects.toThrow(/^document 2: /);
+  await expect(attempt).rejects.toThrow(problem);
 });
