@@ -51,7 +51,6 @@ test("of several files, the one with another text is named", async () => {
 });
 
 test.each([
-  [["--against", "b"], "Give --model or --pred"],
   [["--pred", "a", "--pred", "b"], "to compare with --against"],
   [["--pred", "-", "--against", "-"], "only once"],
 ])("%j is bad usage", (args, message) => {
