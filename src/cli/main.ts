@@ -7,6 +7,7 @@ import { printable } from "../render/printable.ts";
 import { convertCommand } from "./convert.ts";
 import { evalCommand } from "./eval.ts";
 import { inspectCommand } from "./inspect.ts";
+import { serveCommand } from "./serve.ts";
 import { tagCommand } from "./tag.ts";
 import { trainCommand } from "./train.ts";
 
@@ -21,7 +22,7 @@ const program = new Command("laminer")
   )
   .showHelpAfterError("Add --help to see the options.")
   .exitOverride();
-for (const command of [tagCommand, trainCommand, evalCommand, inspectCommand, convertCommand]) {
+for (const command of [tagCommand, trainCommand, evalCommand, inspectCommand, convertCommand, serveCommand]) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 

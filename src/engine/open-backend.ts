@@ -19,11 +19,16 @@ const MAX_DEFAULT_THREADS = 8;
 
 let wasmModule: Promise<WebAssembly.Module> | undefined;
 
-export async function openBackend(options: BackendOptions = {}): Promise<Backend> {
+export function threadsOf(options: Pick<BackendOptions, "threads">): number {
   const { threads = Math.min(availableParallelism(), cpuQuota(), MAX_DEFAULT_THREADS) } = options;
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
     throw new UsageError(`The number of threads must be a whole number from 1 to ${MAX_THREADS}, not ${threads}.`);
   }
+  return threads;
+}
+
+export async function openBackend(options: BackendOptions = {}): Promise<Backend> {
+  const threads = threadsOf(options);
   const wanted = options.backend ?? (process.env.LAMINER_BACKEND?.toLowerCase() || undefined);
   if (wanted !== undefined && wanted !== "native" && wanted !== "wasm") {
     throw new UsageError(`There is no back end "${wanted}". Set LAMINER_BACKEND to native or wasm, or leave it unset.`);

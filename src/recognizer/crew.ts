@@ -12,6 +12,13 @@ export interface CrewBriefing extends Pick<BackendOptions, "backend"> {
   archive: Archive;
 }
 
+/** All that a worker needs to open the model, with the weights in shared memory. */
+export function briefingOf(model: Model): CrewBriefing {
+  const { metadata, tensors } = archiveOf(model);
+  for (const [name, { shape, values }] of tensors) tensors.set(name, { shape, values: sharedCopy(values) });
+  return { archive: { metadata, tensors }, backend: model.materials.backend.kind };
+}
+
 /** Less work than this is over before a worker has started. */
 const TOKENS_WORTH_STARTING = 20_000;
 /** Enough that a worker still has one while this thread is busy with its own. */
@@ -75,9 +82,7 @@ export class Crew implements Helpers {
 
   private async launch(): Promise<Tinypool> {
     const { default: Tinypool } = await import("tinypool");
-    const { metadata, tensors } = archiveOf(this.model);
-    for (const [name, { shape, values }] of tensors) tensors.set(name, { shape, values: sharedCopy(values) });
-    const workerData: CrewBriefing = { archive: { metadata, tensors }, backend: this.model.materials.backend.kind };
+    const workerData = briefingOf(this.model);
     const workers = new Tinypool({
       filename: WORKER_PATH,
       minThreads: this.size,

@@ -89,6 +89,6 @@ function startTag(name: string, attributes: Element["attributes"]): string {
 }
 
 /** A parser would turn a bare CR into LF, and any white space in an attribute into a space. */
-function escapeXml(text: string, special: RegExp): string {
+export function escapeXml(text: string, special: RegExp): string {
   return text.replace(forbidden, "\ufffd").replace(special, (c) => references[c] ?? `&#${c.charCodeAt(0)};`);
 }

@@ -1,0 +1,113 @@
+import { Command, InvalidArgumentError } from "commander";
+import { UsageError } from "../errors.ts";
+import { printable } from "../render/printable.ts";
+import type { ServedModel } from "../server/tagging/served-model.ts";
+import { parseNumber, repeatable, threadsFlag } from "./flags.ts";
+import { openModel } from "./open-model.ts";
+
+interface ServeFlags {
+  model?: string[];
+  host: string;
+  port: number;
+  threads?: number;
+  cors?: string[];
+  maxBody: number;
+  maxQueue: number;
+  timeout: number;
+}
+
+export const serveCommand = new Command("serve")
+  .description("tag over HTTP, with a playground, NameTag's API and a Label Studio backend")
+  .option("-m, --model <[name=]file>", "a .laminer file or its URL; repeat for more (default: english)", repeatable)
+  .option("--host <address>", "listen here; 0.0.0.0 lets other machines in", parseHost, "127.0.0.1")
+  .option("--port <n>", "0 takes any free port", between(0, 65_535, "whole number"), 8000)
+  .addOption(threadsFlag())
+  .option("--cors <origin>", "let pages from this origin call the server; repeat for more, or give *", appendOrigin)
+  .option("--max-body <megabytes>", "refuse a larger request, with 413", between(0.001, 50, "number"), 5)
+  .option("--max-queue <n>", "refuse more requests at once, with 503", between(1, 100_000, "whole number"), 1024)
+  .option("--timeout <seconds>", "give up on a slower request, with 408", between(0.001, 86_400, "number"), 60)
+  .addHelpText("after", "\nIf LAMINER_TOKEN is set, requests that tag must send it as a bearer token or a password.")
+  .action(serve);
+
+function between(least: number, most: number, kind: "number" | "whole number"): (text: string) => number {
+  return (text) => {
+    const value = parseNumber(text);
+    if (value >= least && value <= most && (kind === "number" || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`It must be a ${kind} from ${least} to ${most}.`);
+  };
+}
+
+/** Node takes an empty host, such as an unset variable leaves, for every address. */
+function parseHost(host: string): string {
+  if (host.trim() === "") throw new InvalidArgumentError("Give an address, such as 127.0.0.1 or 0.0.0.0.");
+  return host.replace(/^\[(.*)\]$/, "$1");
+}
+
+function appendOrigin(given: string, earlier: readonly string[] = []): string[] {
+  if (given === "*") return [...earlier, given];
+  if (!/^[\w+.-]+:\/\/[^/?#@*]+\/?$/.test(given) || !URL.canParse(given)) {
+    throw new InvalidArgumentError("Give a scheme and a host, as in https://example.org, or * for any.");
+  }
+  const { protocol, host } = new URL(given);
+  return [...earlier, `${protocol}//${host}`];
+}
+
+function tokenOf(token: string | undefined): string | undefined {
+  if (token === undefined || /^[!-~]+$/.test(token)) return token;
+  const problem = token === "" ? "is empty" : "has a space or a character that is not ASCII";
+  throw new UsageError(`LAMINER_TOKEN ${problem}. Give it letters and digits, or unset it to let everyone in.`);
+}
+
+/** Each source by its name: the one before `=`, or else its file's. */
+function sourcesByName(given: readonly string[]): Map<string, string> {
+  const sources = new Map<string, string>();
+  for (const each of given) {
+    const [, chosen, source = each] = /^([\w.-]+)=(.+)$/s.exec(each) ?? [];
+    const path = /^\w+:\/\//.test(source) ? source.replace(/[?#].*/s, "") : source;
+    const name = chosen ?? printable(path.replace(/^.*[/\\]|\.laminer$/gis, "") || "model");
+    if (sources.has(name)) throw new UsageError(`Two models are called "${name}". Name one with --model NAME=FILE.`);
+    sources.set(name, source);
+  }
+  return sources;
+}
+
+async function openAll(sources: Map<string, string>): Promise<ServedModel[]> {
+  const { ServedModel } = await import("../server/tagging/served-model.ts");
+  const models: ServedModel[] = [];
+  for (const [name, source] of sources) models.push(new ServedModel(name, (await openModel(source, 1)).model));
+  return models;
+}
+
+/** A second signal has its usual effect. */
+function nextSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    const onSignal = (): void => {
+      process.off("SIGTERM", onSignal).off("SIGINT", onSignal);
+      resolve();
+    };
+    process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
+  });
+}
+
+async function serve({ host, port, ...flags }: ServeFlags): Promise<void> {
+  const token = tokenOf(process.env.LAMINER_TOKEN);
+  const sources = sourcesByName(flags.model ?? ["english"]);
+  const { threadsOf } = await import("../engine/open-backend.ts");
+  const threads = threadsOf(flags);
+  const models = await openAll(sources);
+  const { startServer } = await import("../server/server.ts");
+  const log = (line: string): void => void process.stderr.write(`${line}\n`);
+  const limits = { bodyBytes: Math.round(flags.maxBody * 1e6), queue: flags.maxQueue, seconds: flags.timeout };
+  const server = await startServer({ models, host, port, threads, limits, token, origins: flags.cors ?? [], log });
+  const stopped = nextSignal();
+
+  const { address, family } = server.address;
+  if (token === undefined && !/^(127\.|::1$|::ffff:127\.)/.test(address)) {
+    log("warning: other machines can reach this server, and it asks for no token. Set LAMINER_TOKEN.");
+  }
+  const url = `http://${family === "IPv6" ? `[${address}]` : address}:${server.address.port}`;
+  log(`Serving ${[...sources.keys()].join(", ")} at ${url}`);
+  await stopped;
+  log("Stopping, once the running requests are answered.");
+  await server.stop();
+}

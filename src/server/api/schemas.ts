@@ -1,0 +1,63 @@
+// These both check requests and make the OpenAPI document.
+import { z } from "zod";
+import { listOf } from "../json-body.ts";
+import type { ServedModel } from "../tagging/served-model.ts";
+
+const id = z.union([z.string(), z.int()], "expected a string or a whole number");
+
+/** They list the served models and their labels. */
+export function requestSchemas(models: readonly ServedModel[]) {
+  const names = models.map(({ name }) => name);
+  const labels = [...new Set(models.flatMap((model) => model.labels))];
+  const options = {
+    model: z.enum(names).default(names[0]).describe("A served model's name."),
+    offsets: z
+      .enum(["code-points", "utf16", "utf-16"])
+      .default("code-points")
+      .describe("What offsets count. JavaScript's strings count UTF-16 units, which may be spelt either way."),
+    flat: z.boolean().default(false).describe("Give the best set of entities that do not overlap."),
+    minScore: z.number().min(0).max(1).default(0).describe("Leave out entities that score less."),
+    labels: listOf(z.enum(labels)).optional().describe("Give only these labels, which the model must have."),
+  };
+  return {
+    OneText: z
+      .strictObject({ text: z.string(), id: id.optional().describe("Comes back as it is."), ...options })
+      .meta({ examples: [{ text: "Maria Lopez left the Bank of China." }] }),
+    ManyTexts: z.strictObject({ texts: listOf(z.string()), ...options }),
+  };
+}
+
+const span = z.object({
+  start: z.int().min(0),
+  end: z.int().min(1).describe("Exclusive."),
+  label: z.string(),
+  text: z.string(),
+  score: z.number().min(0).max(1),
+});
+const document = z.object({
+  id: id.optional(),
+  text: z.string(),
+  spans: z.array(span).describe("Outer before inner."),
+});
+
+export const responseSchemas = {
+  Span: span,
+  Document: document,
+  Documents: z.object({ documents: z.array(document).describe("One for each text, in order.") }),
+  Models: z.object({
+    models: z
+      .array(
+        z.object({
+          name: z.string(),
+          labels: z.array(z.string()),
+          architecture: z.string(),
+          version: z.string().describe("Changes whenever the model does."),
+        }),
+      )
+      .describe("The first is the default."),
+  }),
+  Health: z.object({ status: z.literal("ok") }),
+  Error: z.object({ error: z.object({ message: z.string().describe("The cause and the remedy.") }) }),
+};
+
+export type Answers = { [Name in keyof typeof responseSchemas]: z.infer<(typeof responseSchemas)[Name]> };

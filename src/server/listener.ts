@@ -1,0 +1,108 @@
+// The socket's side of things: listening, requests that are not HTTP, and stopping without cutting one short.
+import { once } from "node:events";
+import { createServer, type RequestListener, type Server, type ServerResponse, STATUS_CODES } from "node:http";
+import { type AddressInfo, Server as SocketServer } from "node:net";
+import type { Duplex } from "node:stream";
+import { getRequestListener } from "@hono/node-server";
+import { LaminerError } from "../errors.ts";
+import { Refusal } from "./refusal.ts";
+import type { App } from "./service.ts";
+
+/** NameTag's clients may put their text in the query. */
+const MAX_HEADER_BYTES = 128_000;
+/** Longer than the minute for which load balancers tend to keep an idle connection. */
+const KEEP_ALIVE_MILLISECONDS = 75_000;
+/** Beyond a request's own time, for its answer to be sent. */
+const SENDING_MILLISECONDS = 10_000;
+const BACKLOG = 4096;
+
+const LISTENING_REMEDIES: Record<string, string> = {
+  EADDRINUSE: "Another program listens there. Stop it, or choose another --port.",
+  EACCES: "This user may not. Choose a --port above 1023.",
+};
+
+export class Listener {
+  isStopping = false;
+  private readonly server: Server;
+  private readonly unanswered = new Set<ServerResponse>();
+  private onAllAnswered = (): void => {};
+  private readonly patience: number;
+
+  constructor(app: App, seconds: number) {
+    const milliseconds = Math.ceil(seconds * 1000);
+    this.patience = milliseconds + SENDING_MILLISECONDS;
+    const answer = getRequestListener(app.fetch, { hostname: "localhost", errorHandler: badAddress });
+    const onRequest: RequestListener = (request, response) => {
+      this.unanswered.add(response);
+      if (this.isStopping) response.setHeader("Connection", "close");
+      response.on("close", () => this.forget(response));
+      answer(request, response);
+    };
+    const options = {
+      maxHeaderSize: MAX_HEADER_BYTES,
+      headersTimeout: milliseconds,
+      requestTimeout: this.patience,
+      keepAliveTimeout: KEEP_ALIVE_MILLISECONDS,
+      connectionsCheckingInterval: Math.min(1000, milliseconds),
+    };
+    this.server = createServer(options, onRequest)
+      .setTimeout(this.patience)
+      // Otherwise Node would ask for a body that is about to be refused.
+      .on("checkContinue", onRequest)
+      .on("clientError", (error, socket) => refuseUnreadable(error, socket, seconds))
+      // A response that waits behind another is not told when its connection closes.
+      .on("connection", (socket) => socket.on("close", () => this.forgetAllOn(socket)));
+  }
+
+  async listen(host: string, port: number): Promise<AddressInfo> {
+    try {
+      await once(this.server.listen({ host, port, backlog: BACKLOG }), "listening");
+    } catch (cause) {
+      const { code = "" } = cause as NodeJS.ErrnoException;
+      const remedy = LISTENING_REMEDIES[code] ?? "Give --host one of this machine's addresses.";
+      throw new LaminerError(`Cannot listen on ${host}, port ${port} (${code}). ${remedy}`, { cause });
+    }
+    return this.server.address() as AddressInfo;
+  }
+
+  /** Takes no more connections, and resolves once the running requests have had their answers. */
+  async stop(): Promise<void> {
+    this.isStopping = true;
+    // The HTTP server's own `close` would cut off a long answer that is still being sent.
+    SocketServer.prototype.close.call(this.server);
+    for (const response of this.unanswered) if (!response.headersSent) response.setHeader("Connection", "close");
+    if (this.unanswered.size > 0) {
+      await new Promise<void>((resolve) => {
+        this.onAllAnswered = resolve;
+        setTimeout(resolve, this.patience).unref();
+      });
+    }
+    this.server.close().closeAllConnections();
+  }
+
+  private forget(response: ServerResponse): void {
+    this.unanswered.delete(response);
+    if (this.unanswered.size === 0) this.onAllAnswered();
+  }
+
+  private forgetAllOn(socket: Duplex): void {
+    for (const response of this.unanswered) if (response.req.socket === socket) this.forget(response);
+  }
+}
+
+function badAddress(): Response {
+  const { json, status } = new Refusal(400, "The request's URL or Host header is not valid.");
+  return new Response(json, { status, headers: { "Content-Type": "application/json" } });
+}
+
+function refuseUnreadable({ code }: NodeJS.ErrnoException, socket: Duplex, seconds: number): void {
+  const refusals: Record<string, Refusal> = {
+    ERR_HTTP_REQUEST_TIMEOUT: new Refusal(408, `The request did not arrive within ${seconds} s.`),
+    HPE_HEADER_OVERFLOW: new Refusal(431, `The URL and headers are over ${MAX_HEADER_BYTES / 1000} kB. Use POST.`),
+    HPE_INVALID_URL: new Refusal(400, "The URL has a character that it may not. Percent-encode it."),
+  };
+  const { status, json } = refusals[code ?? ""] ?? new Refusal(400, `The request is not valid HTTP (${code}).`);
+  const headers = `Content-Type: application/json\r\nContent-Length: ${Buffer.byteLength(json)}\r\nConnection: close`;
+  if (socket.writable) socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers}\r\n\r\n${json}`);
+  socket.destroy();
+}

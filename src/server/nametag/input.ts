@@ -1,0 +1,110 @@
+// NameTag's input formats. Each gives a text and its sentences.
+import { parseMisc, unescapeSpaces } from "../../formats/conllu/misc.ts";
+import type { Token } from "../../text/document.ts";
+import type { Habit } from "../../text/habit.ts";
+import { splitDocument } from "../../text/split.ts";
+import type { Pace } from "../pace.ts";
+import { Refusal } from "../refusal.ts";
+
+export interface InputSentence {
+  tokens: Token[];
+  /** For CoNLL-U: its lines, each with the index of the token that it is or is a word of. */
+  lines?: { line: string; token?: number }[];
+}
+
+export interface Input {
+  text: string;
+  sentences: InputSentence[];
+  isRaw: boolean;
+}
+
+type Reader = (data: string, habit: Habit, pace: Pace) => Promise<Input>;
+
+/** NameTag's manual calls CoNLL-U input `conllu-ne`, and its server `conllu`. */
+export const READERS = new Map<string, Reader>([
+  ["untokenized", readUntokenized],
+  ["vertical", readVertical],
+  ["conllu", readConllu],
+  ["conllu-ne", readConllu],
+]);
+
+async function readUntokenized(text: string, habit: Habit, pace: Pace): Promise<Input> {
+  const sentences: InputSentence[] = [];
+  for (const { token, opensSentence } of splitDocument({ text, spans: [] }, habit)) {
+    if (opensSentence) sentences.push({ tokens: [] });
+    sentences[sentences.length - 1].tokens.push(token);
+    const pause = pace(1);
+    if (pause) await pause;
+  }
+  return { text, sentences, isRaw: true };
+}
+
+/** Spells out a text for formats that list words. */
+class Speller {
+  readonly input: Input = { text: "", sentences: [], isRaw: false };
+  private open: InputSentence | undefined;
+
+  get sentence(): InputSentence {
+    if (!this.open) {
+      this.open = { tokens: [] };
+      this.input.sentences.push(this.open);
+    }
+    return this.open;
+  }
+
+  add(form: string, before: string, after: string, attributes?: Pick<Token, "pos" | "lemma">): void {
+    const start = this.input.text.length + before.length;
+    this.sentence.tokens.push({ start, end: start + form.length, ...attributes });
+    this.input.text += before + form + after;
+  }
+
+  /** `read` gets each line that is not blank. A blank one ends a sentence. */
+  async eachLine(data: string, pace: Pace, read: (line: string, number: number) => void): Promise<Input> {
+    let number = 0;
+    for (const [, line] of data.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+      number++;
+      if (line.trim() === "") this.open = undefined;
+      else read(line, number);
+      const pause = pace(1);
+      if (pause) await pause;
+    }
+    return this.input;
+  }
+}
+
+/** A word a line. Any further columns are ignored. */
+function readVertical(data: string, _: Habit, pace: Pace): Promise<Input> {
+  const speller = new Speller();
+  return speller.eachLine(data, pace, (line) => speller.add(line.trimStart().split("\t", 1)[0].trimEnd(), "", " "));
+}
+
+/** As in NameTag, a multiword token is tagged whole, and its words share its entities. */
+function readConllu(data: string, _: Habit, pace: Pace): Promise<Input> {
+  const speller = new Speller();
+  let lastCovered = 0;
+  return speller.eachLine(data, pace, (line, number) => {
+    const { sentence } = speller;
+    if (sentence.tokens.length === 0) lastCovered = 0;
+    sentence.lines ??= [];
+    if (line.startsWith("#")) return void sentence.lines.push({ line });
+
+    const cells = line.split("\t", 11);
+    const [id, form, lemma, upos, xpos] = cells;
+    const [, first, last, emptyNode] = /^(\d+)(?:-(\d+)|(\.\d+))?$/.exec(id) ?? [];
+    if (cells.length !== 10 || first === undefined || form.trim() === "") {
+      const problem = `Line ${number} must have 10 columns with tabs between, beginning with an id and a word.`;
+      throw new Refusal(400, `Cannot parse the input in the 'conllu' format. ${problem}`);
+    }
+    if (emptyNode) return void sentence.lines.push({ line });
+    if (last !== undefined || lastCovered === 0 || Number(first) > lastCovered) {
+      const misc = parseMisc(cells[9]);
+      const after = misc.get("SpacesAfter") ?? (misc.get("SpaceAfter") === "No" ? "" : " ");
+      speller.add(form, unescapeSpaces(misc.get("SpacesBefore") ?? ""), unescapeSpaces(after), {
+        pos: [upos, xpos].find((tag) => tag !== "_"),
+        lemma: lemma === "_" && form !== "_" ? undefined : lemma,
+      });
+      lastCovered = Number(last ?? 0);
+    }
+    sentence.lines.push({ line, token: sentence.tokens.length - 1 });
+  });
+}

@@ -1,0 +1,38 @@
+import { LaminerError } from "../errors.ts";
+
+export type RefusalStatus = 400 | 401 | 404 | 405 | 408 | 409 | 413 | 431 | 500 | 503;
+
+/** Why a request gets no answer, in words for its sender. They may quote the request, so they are never logged. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: RefusalStatus,
+    message: string,
+    readonly headers: Record<string, string> = {},
+  ) {
+    super(message);
+  }
+
+  get json(): string {
+    return JSON.stringify({ error: { message: this.message } });
+  }
+}
+
+export const unavailable = (message: string): Refusal => new Refusal(503, message, { "Retry-After": "1" });
+
+/** Writes a line for whoever runs the server. */
+export type Log = (line: string) => void;
+
+/** An error's kind and where it arose. Its message is left out, since that may hold a user's text. */
+export function withoutMessage(error: unknown): string {
+  if (!(error instanceof Error)) return typeof error;
+  const { name, message, stack = "", code = "" } = error as NodeJS.ErrnoException;
+  const frames = stack.replace(message, "").match(/^ {4}at .*/gm) ?? [];
+  return [`${name} ${code}`.trim(), ...frames].join("\n");
+}
+
+export function asRefusal(error: unknown, log: Log): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof LaminerError) return new Refusal(400, error.message);
+  log(`error: a request failed with ${withoutMessage(error)}`);
+  return new Refusal(500, "The server failed on this request. Its log says where.");
+}

@@ -1,0 +1,85 @@
+import type { AddressInfo } from "node:net";
+import { Admission, type Limits } from "./admission.ts";
+import { appOf } from "./app.ts";
+import { Listener } from "./listener.ts";
+import { type Log, unavailable } from "./refusal.ts";
+import type { Answer, Handler, Service } from "./service.ts";
+import { Batcher } from "./tagging/batcher.ts";
+import type { ServedModel } from "./tagging/served-model.ts";
+import { Workers } from "./tagging/workers.ts";
+import { tokenCheck } from "./token.ts";
+
+export interface ServerOptions {
+  /** The first is the default. */
+  models: readonly ServedModel[];
+  host: string;
+  port: number;
+  threads: number;
+  limits: Limits;
+  token?: string;
+  /** Those whose pages may call the server. */
+  origins: readonly string[];
+  log: Log;
+}
+
+export interface RunningServer {
+  address: AddressInfo;
+  /** Lets running requests finish. */
+  stop(): Promise<void>;
+}
+
+/** A batch takes a few seconds at worst, so a worker that is silent this long after its requests' time is stuck. */
+const STUCK_SECONDS = 30;
+
+/** Resolves when the server can tag. */
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { models, threads, limits, token, log } = options;
+  const batcher = new Batcher(() => workers.feed());
+  // A language model's time goes to large products, which threads share well, and each worker would copy its weights.
+  const count = models.some(({ isContextual }) => isContextual) ? 1 : threads;
+  const workers = new Workers({
+    briefings: new Map(models.map(({ name, briefing }) => [name, briefing])),
+    count,
+    threads: threads / count,
+    patienceMilliseconds: (limits.seconds + STUCK_SECONDS) * 1000,
+    nextWork: () => batcher.next(),
+    log,
+  });
+
+  const [admission, checkToken] = [new Admission(limits), tokenCheck(token)];
+  const checkRunning = (): void => {
+    if (listener.isStopping) throw unavailable("The server is stopping.");
+    if (!workers.areAlive) throw unavailable("No worker will start. The server's log says why.");
+  };
+  const limited =
+    (answer: Answer): Handler =>
+    (context) => {
+      checkRunning();
+      return admission.run(context.env.incoming, context.env.outgoing, (admitted) => answer(context, admitted));
+    };
+  const service: Service = {
+    models,
+    tag: (model, documents, signal) => batcher.tag(model, documents, signal),
+    limited,
+    guarded: (answer) => (context) => {
+      checkToken(context.env.incoming.headers.authorization);
+      return limited(answer)(context);
+    },
+    health(context) {
+      checkRunning();
+      return context.json({ status: "ok" });
+    },
+    needsToken: token !== undefined,
+    log,
+  };
+  const listener = new Listener(appOf(service, options.origins), limits.seconds);
+
+  await workers.open();
+  try {
+    const address = await listener.listen(options.host, options.port);
+    return { address, stop: () => listener.stop().then(() => workers.close()) };
+  } catch (error) {
+    await workers.close();
+    throw error;
+  }
+}

@@ -1,0 +1,41 @@
+// What the three APIs have in common.
+import type { HttpBindings } from "@hono/node-server";
+import type { Context, Hono } from "hono";
+import type { Document, Span } from "../text/document.ts";
+import type { Admitted } from "./admission.ts";
+import { type Log, Refusal } from "./refusal.ts";
+import type { ServedModel } from "./tagging/served-model.ts";
+
+export interface Environment {
+  Bindings: HttpBindings;
+}
+export type App = Hono<Environment>;
+export type Handler = (context: Context<Environment>) => Response | Promise<Response>;
+export type Answer = (context: Context<Environment>, admitted: Admitted) => Promise<Response>;
+
+export interface Service {
+  /** The first is the default. */
+  models: readonly ServedModel[];
+  tag(model: ServedModel, documents: readonly Document[], signal: AbortSignal): Promise<Span[][]>;
+  /** Answers within the limits. */
+  limited(answer: Answer): Handler;
+  /** The same, and only to those who have the token. */
+  guarded(answer: Answer): Handler;
+  health: Handler;
+  needsToken: boolean;
+  log: Log;
+}
+
+/** Serves these methods at a path, and refuses the others. */
+export function route(app: App, methods: readonly ("GET" | "POST")[], path: string, handler: Handler): void {
+  const allowed = methods.flatMap((method) => (method === "GET" ? ["GET", "HEAD"] : method));
+  app.all(path, (context) => {
+    if (allowed.includes(context.req.method)) return handler(context);
+    const message = `This path takes ${methods.join(" or ")}, not ${context.req.method}.`;
+    throw new Refusal(405, message, { Allow: allowed.join(", ") });
+  });
+}
+
+/** For JSON that is already written. */
+export const jsonResponse = (json: string): Response =>
+  new Response(json, { headers: { "Content-Type": "application/json" } });
