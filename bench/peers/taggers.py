@@ -96,6 +96,8 @@ def time_training(arch: str, settings: dict[str, Any], corpus: str, threads: int
 
 
 def train_and_save(arch: str, settings: dict[str, Any], corpus: str, epochs: int, output: str) -> None:
+    # This is not timed, and on a busy machine PyTorch's threads wait for each other.
+    use_threads(1)
     sentences = read_three_line(corpus)
     tagger = Tagger(arch, sentences, settings)
     examples = tagger.examples(sentences)
