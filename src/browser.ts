@@ -15,6 +15,7 @@ export type { ModelSource, SaveOptions } from "./models/model-file.ts";
 export { NameList, type NameListOptions, type NameTagOptions } from "./recognizer/name-list.ts";
 export type { Entity, ModelInfo, Recognizer, TaggedDocument, TagOptions } from "./recognizer/recognizer.ts";
 export type { Taggable } from "./recognizer/taggable.ts";
+export { type RenderHtmlOptions, renderHtml } from "./render/html.ts";
 export type { Document, Span, Token } from "./text/document.ts";
 export { type RedactOptions, redact } from "./text/redact.ts";
 

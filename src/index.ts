@@ -14,6 +14,7 @@ export { NameList, type NameListOptions, type NameTagOptions } from "./recognize
 export type { Entity, ModelInfo, Recognizer, TaggedDocument, TagOptions } from "./recognizer/recognizer.ts";
 export type { Taggable } from "./recognizer/taggable.ts";
 export { DivergenceError, train } from "./recognizer/train.ts";
+export { type RenderHtmlOptions, renderHtml } from "./render/html.ts";
 export type { Document, Span, Token } from "./text/document.ts";
 export { type RedactOptions, redact } from "./text/redact.ts";
 export type { Progress } from "./training/progress.ts";

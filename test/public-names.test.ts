@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 
 const IN_BOTH = {
-  values: "DataError LaminerError ModelFileError NameList UsageError load redact",
+  values: "DataError LaminerError ModelFileError NameList UsageError load redact renderHtml",
   types: `Document Entity LoadOptions ModelInfo ModelSource NameListOptions NameTagOptions Place Recognizer RedactOptions
-    SaveOptions Span TagOptions Taggable TaggedDocument Token`,
+    RenderHtmlOptions SaveOptions Span TagOptions Taggable TaggedDocument Token`,
 };
 const IN_NODE = {
   values: "DivergenceError compare crossValidate evaluate loadNames readCorpus streamCorpus train writeCorpus",

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { UsageError } from "../errors.ts";
-import type { Document, Recognizer } from "../index.ts";
+import type { Document, Evaluation, Recognizer } from "../index.ts";
 import { modelFlag, parseNumber, repeatable, threadsFlag } from "./flags.ts";
 import { openModel } from "./open-model.ts";
 import { addReadFlags, parseList, type ReadFlags, readOptionsOf } from "./reading.ts";
@@ -16,6 +16,7 @@ interface EvalFlags extends ReadFlags {
   minScore?: number;
   seed?: number;
   json?: boolean;
+  report?: string;
   threads?: number;
 }
 
@@ -35,12 +36,13 @@ export const evalCommand = new Command("eval")
   .option("--min-score <x>", "leave out entities that score less, from 0 to 1", parseNumber)
   .option("--seed <n>", "the same seed gives the same bootstrap (default: 1)", parseNumber)
   .option("--json", "write JSON")
+  .option("--report <out.html>", "also write a page with charts, and each error beside its gold annotation")
   .addOption(threadsFlag())
   .action(score);
 addReadFlags(evalCommand);
 
 async function score(inputs: string[], flags: EvalFlags): Promise<void> {
-  const { model, pred = [], against = [], flat, minScore, seed, threads, json } = flags;
+  const { model, pred = [], against = [], flat, minScore, seed, threads, json, report } = flags;
   const names = { a: pred.length > 0 ? pred : [model ?? "english"], b: against };
   if (pred.length > 1 && against.length === 0) {
     throw new UsageError(
@@ -51,20 +53,32 @@ async function score(inputs: string[], flags: EvalFlags): Promise<void> {
     throw new UsageError("Standard input can be read only once. Give the others as files.");
   }
 
-  const { compare, evaluate } = await import("../index.ts");
+  if (report !== undefined) {
+    await (await import("./eval-report.ts")).checkReportPath(report, [...inputs, ...names.a, ...against]);
+  }
+
+  const { compare, evaluate, examine } = await import("../recognizer/evaluate.ts");
   const a = pred.length > 0 ? await openSystems(pred, flags) : [await openModel(model, threads)];
   const b = await openSystems(against, flags);
   const gold = await readGold(inputs, flags);
   const options = { flat, minScore, seed };
   const comparison = b.length > 0 ? await compare(a, b, gold, options) : undefined;
+  let evaluation: Evaluation | undefined;
+  if (report !== undefined) {
+    const { saveReport } = await import("./eval-report.ts");
+    const examination = await examine(a[0], gold, options);
+    await saveReport(report, a[0], examination, { system: names.a[0], gold: inputs.join(", ") });
+    evaluation = examination.evaluation;
+  }
   if (json) {
-    await writeStdout([`${JSON.stringify({ ...(await evaluate(a[0], gold, options)), comparison }, null, 2)}\n`]);
+    evaluation ??= await evaluate(a[0], gold, options);
+    await writeStdout([`${JSON.stringify({ ...evaluation, comparison }, null, 2)}\n`]);
   } else if (comparison) {
     const { describeComparison } = await import("../render/runs.ts");
     await writeStdout([describeComparison(comparison, names)]);
   } else {
     const { describeEvaluation } = await import("../render/evaluation.ts");
-    await writeStdout([describeEvaluation(await evaluate(a[0], gold, options))]);
+    await writeStdout([describeEvaluation(evaluation ?? (await evaluate(a[0], gold, options)))]);
   }
 }
 

@@ -9,3 +9,4 @@ export const ADDON_PATH = join(here, "../../kernels/build", `${process.platform}
 export const WASM_PATH = join(here, "../../kernels/kernels.wasm");
 export const ENGLISH_PATH = join(here, "../../models/english.laminer");
 export const WORKER_PATH = join(here, "../recognizer/crew-worker.js");
+export const REPORT_FOLDER = join(here, "../../dist/report");

@@ -52,7 +52,7 @@ export function tallyBySentence(document: MatchedDocument): Tally[] {
   return tallies;
 }
 
-function scoreGroups<Group extends string>(
+export function scoreGroups<Group extends string>(
   documents: readonly MatchedDocument[],
   groups: readonly Group[],
   groupOf: Grouping<Group>,

@@ -3,6 +3,7 @@ import { defaultHabit } from "../text/habit.ts";
 import { firstWhere } from "../text/search.ts";
 import { goldSentences } from "../text/sentences.ts";
 import { distinctSpans } from "../text/spans.ts";
+import { depthsOf } from "./nesting.ts";
 
 /** Where a span stands in a gold document. No system has a say in it, so all are broken down alike. */
 export class GoldLayout {
@@ -12,6 +13,8 @@ export class GoldLayout {
   private readonly spans: Span[];
   /** The furthest end among the spans up to each one. */
   private readonly reach: number[] = [];
+  /** The spans at each depth. In each list, both starts and ends rise. */
+  private levels: Span[][] | undefined;
 
   constructor(document: Document) {
     const sentences = goldSentences(document, defaultHabit);
@@ -44,4 +47,23 @@ export class GoldLayout {
     });
     return before > 0 && this.reach[before - 1] >= end;
   }
+
+  /** 1, or one more than the deepest of the longer gold entities that hold it. */
+  depthOf({ start, end }: Span): number {
+    this.levels ??= byDepth(this.spans);
+    const holder = this.levels.findLastIndex((level) => {
+      const other = level[firstWhere(0, level.length, (index) => level[index].start > start) - 1];
+      return other !== undefined && other.end >= end && other.end - other.start > end - start;
+    });
+    return holder + 2;
+  }
+}
+
+function byDepth(spans: readonly Span[]): Span[][] {
+  const levels: Span[][] = [];
+  for (const [index, depth] of depthsOf(spans).entries()) {
+    levels[depth - 1] ??= [];
+    levels[depth - 1].push(spans[index]);
+  }
+  return levels;
 }

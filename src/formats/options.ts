@@ -17,7 +17,8 @@ export type ReadFormat =
   | "csv"
   | "text";
 
-export type WriteFormat = Exclude<ReadFormat, "spert" | "dygie" | "webanno" | "text"> | "redacted" | "redacted-jsonl";
+export type WriteFormat =
+  Exclude<ReadFormat, "spert" | "dygie" | "webanno" | "text"> | "html" | "redacted" | "redacted-jsonl";
 
 export const tagSchemes = ["iob2", "iob1", "bioes", "bilou"] as const;
 export type TagScheme = (typeof tagSchemes)[number];

@@ -48,6 +48,7 @@ export const writers: Record<WriteFormat, WriterEntry> = {
   brat: { extensions: [], looksAnnotated: true, folder: async () => (await import("./brat.ts")).writeBrat },
   xml: { extensions: [".xml"], file: async () => (await import("./xml/write.ts")).writeXml },
   csv: { extensions: [".csv"], file: async () => (await import("./csv/write.ts")).writeCsv },
+  html: { extensions: [".html", ".htm"], file: async () => (await import("./html/write.ts")).writeHtml },
   redacted: { extensions: [], ending: ".txt", file: async () => (await import("./redacted.ts")).writeRedacted },
   "redacted-jsonl": { extensions: [], file: async () => (await import("./redacted.ts")).writeRedactedJsonl },
 };

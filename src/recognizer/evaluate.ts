@@ -22,15 +22,34 @@ export async function evaluate(
   gold: readonly Document[],
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
-  const goldSet = new GoldSet(gold);
-  const analysis = await analyze(await run(system, goldSet, options), options);
-  const unannotated = gold.length - goldSet.documents.length;
-  if (!(system instanceof Recognizer)) return { ...analysis, unreachable: 0, unannotated };
+  return (await examine(system, gold, options)).evaluation;
+}
+
+/** An evaluation, with the annotated gold documents and how the system did on each. */
+export interface Examination {
+  evaluation: Evaluation;
+  gold: Document[];
+  matched: MatchedDocument[];
+}
+
+export async function examine(
+  system: System,
+  given: readonly Document[],
+  options: EvaluateOptions,
+): Promise<Examination> {
+  const goldSet = new GoldSet(given);
+  const gold = goldSet.documents;
+  const matched = await run(system, goldSet, options);
+  const analysis = await analyze(matched, options);
+  const unannotated = given.length - gold.length;
+  if (!(system instanceof Recognizer))
+    return { evaluation: { ...analysis, unreachable: 0, unannotated }, gold, matched };
 
   const { model } = system;
-  const unreachable = goldSet.documents.flatMap((each) => unreachableSpans(each, model.description.tokenizer)).length;
-  const detector = model.network.detect && (await new DevSet(model, goldSet.documents).scoreDetector(options.signal));
-  return { ...analysis, ...(detector && { detector: withRates(detector) }), unreachable, unannotated };
+  const unreachable = gold.flatMap((each) => unreachableSpans(each, model.description.tokenizer)).length;
+  const detector = model.network.detect && (await new DevSet(model, gold).scoreDetector(options.signal));
+  const evaluation = { ...analysis, ...(detector && { detector: withRates(detector) }), unreachable, unannotated };
+  return { evaluation, gold, matched };
 }
 
 /**

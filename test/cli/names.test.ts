@@ -37,7 +37,7 @@ test("each line of a pipe is answered before the next is sent", async () => {
   expect((await ended).status).toBe(0);
 });
 
-const readable = Object.keys(writers).filter((format) => !/^(csv|redacted)/.test(format));
+const readable = Object.keys(writers).filter((format) => !/^(csv|html|redacted)/.test(format));
 test.each(readable)("the matches survive being written as %s", async (to) => {
   const output = scratch("out");
   await outputOf([...tag, "--text", text, "--to", to, "-o", output]);

@@ -1,0 +1,65 @@
+// Bundles the playground into dist/web/, for any static host, and the report's script and style into dist/report/.
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const ENGLISH = "models/english.laminer";
+
+/**
+ * Builds, and gives the licences of the packages that went in.
+ * @param {import("esbuild").BuildOptions & { outdir: string }} options
+ */
+async function bundle(options) {
+  const { metafile } = await build({
+    bundle: true,
+    minify: true,
+    target: "es2022",
+    logLevel: "warning",
+    ...options,
+    metafile: true,
+  });
+  // Names have hashes in them, so older builds' files would pile up.
+  for (const name of readdirSync(options.outdir)) {
+    if (!(`${options.outdir}/${name}` in metafile.outputs)) rmSync(`${options.outdir}/${name}`, { force: true });
+  }
+  const folders = Object.values(metafile.outputs)
+    .flatMap(({ inputs }) => Object.entries(inputs))
+    .flatMap(
+      ([path, { bytesInOutput }]) => (bytesInOutput > 0 && path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]) || [],
+    );
+  const licences = [...new Set(folders)].sort().map((folder) => {
+    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+    const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    return `${name}\n\n${file ? readFileSync(`${folder}/${file}`, "utf8").trim() : license}\n`;
+  });
+  return [`laminer\n\n${readFileSync("LICENSE", "utf8")}`, ...licences].join("\n---\n\n").replaceAll("\r", "");
+}
+
+async function buildPlayground() {
+  const licences = await bundle({
+    entryPoints: ["main.ts", "worker.ts", "main.css"].map((name) => `web/playground/${name}`),
+    // The worker looks for ../kernels/kernels.wasm, as src/browser.ts does.
+    outdir: "dist/web/app",
+    format: "esm",
+    splitting: true,
+    alias: { "csv-stringify/sync": "csv-stringify/browser/esm/sync" },
+  });
+  writeFileSync("dist/web/licences.txt", licences);
+  mkdirSync("dist/web/kernels", { recursive: true });
+  copyFileSync("kernels/kernels.wasm", "dist/web/kernels/kernels.wasm");
+  for (const name of ["index.html", "icon.svg"]) copyFileSync(`web/playground/${name}`, `dist/web/${name}`);
+  writeFileSync(
+    "dist/web/playground.json",
+    `${JSON.stringify({ models: [{ name: "english", url: "english.laminer" }] })}\n`,
+  );
+  // `npm run english` makes the model, and needs a build first.
+  if (existsSync(ENGLISH)) copyFileSync(ENGLISH, "dist/web/english.laminer");
+  else console.error(`There is no ${ENGLISH}, so the playground in dist/web/ has no model of its own.`);
+}
+
+async function buildReport() {
+  const licences = await bundle({ entryPoints: ["web/report/main.ts", "web/report/main.css"], outdir: "dist/report" });
+  // A report is one file, so its script carries them.
+  writeFileSync("dist/report/main.js", `/*\n${licences.replaceAll("*/", "* /")}*/\n`, { flag: "a" });
+}
+
+await Promise.all([buildPlayground(), buildReport()]);

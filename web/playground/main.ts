@@ -1,0 +1,142 @@
+import { VIEWER_STYLE } from "../../src/formats/html/style.ts";
+import { byId, h } from "../common/dom.ts";
+import { listModels } from "./catalogue.ts";
+import { download, EXPORTS } from "./export.ts";
+import { checkLength, isModel, onFiles, readText } from "./files.ts";
+import { localModel } from "./local-model.ts";
+import { Results } from "./results.ts";
+import type { ModelChoice, Tagger } from "./tagger.ts";
+
+const EXAMPLE =
+  "Maria Lopez left the Bank of China for the University of Texas at Austin. " +
+  "Next week she flies to Geneva to meet Kenji Sato of the World Health Organization, " +
+  "and then to a concert by the London Symphony Orchestra.";
+/** Milliseconds without a key before the text is tagged. */
+const PAUSE = { local: 40, remote: 150 };
+
+const box = byId<HTMLTextAreaElement>("text");
+const menu = byId<HTMLSelectElement>("model");
+const formats = byId<HTMLSelectElement>("format");
+const results = new Results();
+
+const choices: ModelChoice[] = [];
+let model: { choice: ModelChoice; tagger: Tagger } | undefined;
+/** The model on its way. Nothing is tagged meanwhile, so that no text meant for it goes to the one before. */
+let opening: ModelChoice | undefined;
+/** Kept apart from the box, which would change a file's line ends and so its offsets. */
+let text = EXAMPLE;
+let tagging = new AbortController();
+let timer: number | undefined;
+
+function setBusy(activity: string | undefined): void {
+  byId("output").ariaBusy = String(activity !== undefined);
+  if (activity) byId("status").textContent = activity;
+}
+
+function complain(error: unknown, retry?: () => void): void {
+  const button = retry ? [h("button", { type: "button", onclick: retry }, "Try again")] : [];
+  byId("problem").replaceChildren(error instanceof Error ? error.message : String(error), ...button);
+}
+
+const clearProblem = (): void => byId("problem").replaceChildren();
+
+async function tag(): Promise<void> {
+  clearTimeout(timer);
+  tagging.abort();
+  if (!model || opening) return;
+  tagging = new AbortController();
+  const { signal } = tagging;
+  const given = text;
+  clearProblem();
+  setBusy(given.length > 5000 ? "Tagging…" : "");
+  try {
+    checkLength(given);
+    const spans = given.trim() === "" ? [] : await model.tagger.tag(given, signal);
+    if (!signal.aborted) results.show({ text: given, spans });
+  } catch (error) {
+    if (signal.aborted) return;
+    results.show(undefined);
+    byId("status").textContent = "Not tagged.";
+    complain(error, tag);
+  }
+  if (!signal.aborted) setBusy(undefined);
+}
+
+function showModels(): void {
+  const current = opening ?? model?.choice;
+  const hasBoth = choices.some(({ remote }) => remote) && choices.some(({ remote }) => !remote);
+  const placeOf = ({ remote }: ModelChoice): string => (hasBoth ? (remote ? " (server)" : " (browser)") : "");
+  menu.replaceChildren(...choices.map((choice) => new Option(choice.name + placeOf(choice))));
+  menu.selectedIndex = current ? choices.indexOf(current) : -1;
+  const privacy = byId("privacy");
+  privacy.classList.toggle("remote", current?.remote === true);
+  privacy.textContent = !current
+    ? ""
+    : current.remote
+      ? `Your text goes to the server at ${location.host}, which tags it.`
+      : "The model runs in your browser. Your text does not leave it.";
+}
+
+/** A model that fails to open leaves the one before in place. */
+async function use(choice: ModelChoice): Promise<void> {
+  if (choice === opening) return;
+  opening = choice;
+  tagging.abort();
+  clearProblem();
+  showModels();
+  setBusy(`Loading ${choice.name}…`);
+  const tagger = await choice.open().catch((error: Error) => error);
+  if (opening !== choice) return tagger instanceof Error ? undefined : tagger.close();
+  opening = undefined;
+  if (tagger instanceof Error) {
+    showModels();
+    results.show(undefined);
+    setBusy(undefined);
+    byId("status").textContent = "Not tagged.";
+    if (model && !model.choice.remote) await tag();
+    return complain(tagger, choices.includes(choice) ? () => use(choice) : undefined);
+  }
+  model?.tagger.close();
+  model = { choice, tagger };
+  if (!choices.includes(choice)) choices.push(choice);
+  showModels();
+  results.setLabels(tagger.labels);
+  await tag();
+}
+
+async function takeFiles(files: readonly File[]): Promise<void> {
+  const [models, texts] = [files.filter(isModel), files.filter((file) => !isModel(file))];
+  if (models.length > 1 || texts.length > 1) throw new Error("Give one model and one text at a time.");
+  if (texts.length > 0) box.value = text = await readText(texts[0]);
+  await (models.length > 0 ? use(localModel(models[0].name, models[0])) : tag());
+}
+
+async function start(): Promise<void> {
+  try {
+    choices.unshift(...(await listModels()));
+    if (model || opening) showModels();
+    else if (choices.length > 0) await use(choices[0]);
+    else byId("status").textContent = "Open a .laminer file to begin.";
+  } catch (error) {
+    if (!model) byId("status").textContent = "No model yet.";
+    complain(error, start);
+  }
+}
+
+document.head.append(h("style", {}, VIEWER_STYLE));
+box.value = text;
+box.oninput = () => {
+  text = box.value;
+  clearTimeout(timer);
+  timer = window.setTimeout(tag, model?.choice.remote ? PAUSE.remote : PAUSE.local);
+};
+menu.onchange = () => use(choices[menu.selectedIndex]);
+onFiles((files) => takeFiles(files).catch(complain));
+formats.append(...Object.keys(EXPORTS).map((name) => new Option(name)));
+byId("export").onclick = async () => {
+  const { chosen } = results;
+  const warnings = chosen ? await download(chosen, formats.value).catch((error: Error) => [error.message]) : [];
+  if (warnings.length > 0) complain(warnings.join(" "));
+  else clearProblem();
+};
+await start();

@@ -1,0 +1,20 @@
+import { byId } from "../common/dom.ts";
+
+/** Undefined if the user declines. */
+export function askForToken(again: boolean): Promise<string | undefined> {
+  const dialog = byId<HTMLDialogElement>("token-dialog");
+  const input = byId<HTMLInputElement>("token");
+  if (!dialog.open) {
+    byId("token-note").textContent = again
+      ? "The server refused that token."
+      : "Ask whoever runs it. The token is kept until you leave this page.";
+    input.value = "";
+    dialog.returnValue = "";
+    dialog.showModal();
+  }
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue ? input.value.trim() : undefined), {
+      once: true,
+    });
+  });
+}

@@ -1,0 +1,35 @@
+import { h } from "../common/dom.ts";
+import { chip } from "../common/drawing.ts";
+import { count, points } from "../common/words.ts";
+import { groupBy, KIND_NAMES, type Pattern } from "./errors.ts";
+import { bar, card, link, type Page, table } from "./parts.ts";
+
+const [PATTERNS, EXAMPLES, LONGEST_EXAMPLE] = [5, 3, 40];
+
+export function priorities(patterns: readonly Pattern[], { palette, show }: Page): HTMLElement {
+  const rows = patterns.slice(0, PATTERNS).map(({ kind, gold, predicted, mistakes, gain }) => {
+    const labels = [...new Set([gold ?? [], predicted ?? []].flat())].map((label) => chip(label, palette));
+    const name = link(
+      () => show({ kind, gold, predicted }),
+      `${KIND_NAMES[kind]} `,
+      labels[0],
+      labels[1] && " → ",
+      labels[1],
+    );
+    const examples = groupBy(mistakes, ({ words }) => words)
+      .filter(([{ words }]) => words.length <= LONGEST_EXAMPLE)
+      .sort((a, b) => b.length - a.length)
+      .slice(0, EXAMPLES)
+      .map(({ 0: { words }, length }) =>
+        link(() => show({ kind, gold, predicted, words }), h("bdi", {}, words), length > 1 && ` ×${count(length)}`),
+      );
+    return [
+      h("div", { className: "pattern" }, name, h("span", { className: "note" }, examples)),
+      bar(gain / (patterns[0].gain || 1), `+${points(gain)}`),
+      count(mistakes.length),
+    ];
+  });
+  const note =
+    "The costliest kinds of error, their commonest words, and the F1 that putting each kind right would add.";
+  return card("priorities", "What to fix next", note, table(["Error", "F1 to gain", "Count"], rows));
+}
