@@ -28,7 +28,7 @@ typedef void Kernel(const void *arguments, Part part);
 #define KERNELS(X) \
   X(matmul) X(pack) X(gather) X(scatter) X(column_sums) X(dropout) X(exponential) X(cross_entropy) X(adam) \
   X(lstm_cell) X(recur) X(recur_backward) X(crf_forward) X(crf_backward) X(crf_viterbi) \
-  X(ranges) X(ranges_backward) X(likely_ranges) X(clear) X(softmax) X(row_dots) X(scale_rows) \
+  X(ranges) X(ranges_backward) X(clear) X(softmax) X(row_dots) X(scale_rows) \
   X(layer_norm) X(layer_norm_backward) X(gelu) X(self_attention) X(quantize) X(round_rows) X(matmul_integers)
 
 #define COUNT_ONE(name) +1

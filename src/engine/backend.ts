@@ -20,7 +20,6 @@ const KERNEL_NAMES = [
   "crf_viterbi",
   "ranges",
   "ranges_backward",
-  "likely_ranges",
   "clear",
   "softmax",
   "row_dots",

@@ -18,7 +18,8 @@ export function crossEntropy(
 ): number {
   const losses = graph.arena.tensor(logits.value.rows, 1);
   rows.crossEntropy(graph.backend, losses, logits.value, graph.indices(targets), logits.gradient);
-  let loss = losses.floats.reduce((sum, each) => sum + each, 0);
+  let loss = 0;
+  for (const each of losses.floats) loss += each;
   const { floats: scores, stride } = logits.value;
   const gradient = logits.gradient?.floats;
   for (const { row, column, share } of shares) {

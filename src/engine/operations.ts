@@ -2,7 +2,7 @@
 import type { Graph, Variable } from "./graph.ts";
 import type { Sequences } from "./indices.ts";
 import { matmul } from "./kernels/matmul.ts";
-import { type Ranges, runRanges } from "./kernels/ranges.ts";
+import { classifyRanges, classifyRangesBackward, type Ranges } from "./kernels/ranges.ts";
 import * as recurrent from "./kernels/recurrent.ts";
 import * as rows from "./kernels/rows.ts";
 import { multiply } from "./operand.ts";
@@ -105,13 +105,20 @@ export function recur(
   });
 }
 
-/** With x = [S, E, A, B, P], rows i to j give relu(S[i] + E[j] + A[i]·B[j] + max(P[i], …, P[j]) + lengths[j − i]). */
-export function rangeFeatures(graph: Graph, x: Variable, lengths: Parameter, ranges: Ranges): Variable {
-  const values = { out: graph.arena.tensor(ranges.count, lengths.value.cols), x: x.value, lengths: lengths.value };
-  runRanges(graph.backend, ranges, values);
-  return graph.result(values.out, (dy) => {
-    const dx = x.gradient ?? graph.arena.tensor(x.value.rows, x.value.cols);
-    runRanges(graph.backend, ranges, values, { out: dy, x: dx, lengths: lengths.touch() });
+/** With x = [S, E, A, B, P], rows i to j give relu(S[i] + E[j] + A[i]·B[j] + max(P[i…j]) + lengths[j − i])·W + b. */
+export function rangeLogits(
+  graph: Graph,
+  x: Variable,
+  ranges: Ranges,
+  { lengths, weight, bias }: Record<"lengths" | "weight" | "bias", Parameter>,
+): Variable {
+  const { arena } = graph;
+  const inputs = { x: x.value, lengths: lengths.value };
+  const y = classifyRanges(arena, ranges, inputs, { weights: weight.packed(), bias: bias.value });
+  return graph.result(y, (dy) => {
+    const dx = x.gradient ?? arena.tensor(x.value.rows, x.value.cols);
+    const gradients = { logits: dy, x: dx, lengths: lengths.touch(), weights: weight.touch(), bias: bias.touch() };
+    classifyRangesBackward(arena, ranges, { ...inputs, transposed: weight.packed(true) }, gradients);
   });
 }
 

@@ -140,16 +140,21 @@ function attention(cols: number, lengths: number[]): Operation {
   };
 }
 
-function ranges(size: number, maxLength: number, lengths: number[]): Operation {
+function ranges(size: number, maxLength: number, lengths: number[], classes: number): Operation {
   return {
-    name: `ranges of up to ${maxLength} in ${sum(lengths)} × ${size}`,
+    name: `ranges of up to ${maxLength} in ${sum(lengths)} × ${size}, of ${classes} classes`,
     shapes: [
       [sum(lengths), RANGE_BLOCKS * size],
       [maxLength, size],
+      [size, classes],
+      [1, classes],
     ],
-    run: (graph, [x, byLength], use) =>
-      operations.rangeFeatures(graph, use(x), byLength, new Ranges(graph.arena, graph.sequences(lengths), maxLength)),
-    oracle: ([x, byLength]) => oracle.split(x, lengths).flatMap((rows) => oracle.rangeFeatures(rows, byLength)),
+    run(graph, [x, byLength, weight, bias], use) {
+      const ranges = new Ranges(graph.arena, graph.sequences(lengths), maxLength);
+      return operations.rangeLogits(graph, use(x), ranges, { lengths: byLength, weight, bias });
+    },
+    oracle: ([x, byLength, weight, [bias]]) =>
+      oracle.linear([oracle.split(x, lengths).flatMap((rows) => oracle.rangeFeatures(rows, byLength))], weight, bias),
   };
 }
 
@@ -269,8 +274,9 @@ export const CHECKED: Operation[] = [
   hinge(12, 5),
   sigmoid(5, 6),
   attention(37, [4, 1, 9]),
-  ranges(5, 1, [3]),
-  ranges(70, 12, [30, 1, 9]),
+  ranges(5, 1, [3], 2),
+  ranges(70, 12, [30, 1, 9], 6),
+  ranges(9, 3, [2, 5, 1, 1, 4, 3, 2, 6, 1, 3], 35),
   layerNorm(3, 5),
   layerNorm(200, 131),
   gelu(9, 37),
@@ -301,7 +307,7 @@ export const TIMED: Operation[] = [
   gather(500, 224, 1024),
   crossEntropy(500, 22),
   crf(50, sentences(8)),
-  ranges(128, 100, sentences(8)),
+  ranges(128, 100, sentences(8), 6),
   attention(600, sentences(32)),
   layerNorm(512, 768),
   selfAttention(12, 64, [256, 256]),

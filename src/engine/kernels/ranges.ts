@@ -1,14 +1,16 @@
 import type { Arena } from "../arena.ts";
-import type { Backend } from "../backend.ts";
 import type { Sequences } from "../indices.ts";
 import { check, type Tensor } from "../tensor.ts";
 import { operandFields, type Quantized, scratchWidth } from "./integers.ts";
 import type { Packed } from "./matmul.ts";
+import { columnSums } from "./rows.ts";
 
 /** As in kernels/ranges.c. */
 const MAX_RANGE_LENGTH = 512;
 /** More than rounding can move log odds by. */
 const ODDS_SLACK = 1e-3;
+/** The most threads that the backward pass can use. */
+const GROUPS = 8;
 /** The kernel reads this many blocks of columns. */
 export const RANGE_BLOCKS = 5;
 
@@ -21,7 +23,7 @@ export class Ranges {
 
   constructor(
     arena: Arena,
-    sequences: Sequences,
+    readonly sequences: Sequences,
     readonly maxLength: number,
   ) {
     check(Number.isInteger(maxLength) && maxLength >= 1 && maxLength <= MAX_RANGE_LENGTH, "a range's length");
@@ -39,30 +41,66 @@ export class Ranges {
   }
 }
 
-export interface RangeTensors {
-  /** (ranges, size) */
-  out: Tensor;
+export interface RangeInputs {
   /** (rows, RANGE_BLOCKS · size) */
   x: Tensor;
   /** (maxLength, size) */
   lengths: Tensor;
 }
 
-/** Fills `values.out`. Given `gradients`, it instead carries that of `out` back to the other two. */
-export function runRanges(backend: Backend, ranges: Ranges, values: RangeTensors, gradients?: RangeTensors): void {
-  const size = values.out.cols;
-  const args = (gradients ? [values, gradients] : [values]).flatMap(({ out, x, lengths }) => {
-    check(out.hasShape(ranges.count, size) && lengths.hasShape(ranges.maxLength, size), "ranges");
-    check(x.hasShape(ranges.tensor.rows, RANGE_BLOCKS * size), "the rows of ranges");
-    return [out, x, lengths];
-  });
-  backend.run(gradients ? "ranges_backward" : "ranges", args.toSpliced(3, 0, ranges.tensor), ranges.count * size);
-}
-
 export interface Classifier {
   /** (size, classes) */
   weights: Packed | Quantized;
   bias: Tensor;
+}
+
+/** The fields that both kernels begin with. */
+function sharedFields(arena: Arena, ranges: Ranges, { x, lengths }: RangeInputs, logits: Tensor): Tensor[] {
+  const size = lengths.cols;
+  check(lengths.rows === ranges.maxLength && logits.rows === ranges.count && logits.cols > 1, "ranges");
+  check(x.hasShape(ranges.tensor.rows, RANGE_BLOCKS * size), "the rows of ranges");
+  const scratch = arena.tensor(arena.backend.threads * ranges.maxLength, size + Math.max(size, scratchWidth(size)));
+  return [logits, x, lengths, ranges.tensor, scratch];
+}
+
+/** (ranges, classes): their logits. With `likely`, see `likelyRanges`. */
+export function classifyRanges(
+  arena: Arena,
+  ranges: Ranges,
+  inputs: RangeInputs,
+  { weights, bias }: Classifier,
+  likely?: { longest: Tensor; odds: number },
+): Tensor {
+  check(weights.rows === inputs.lengths.cols && bias.hasShape(1, weights.cols), "the classifier of ranges");
+  const logits = arena.tensor(ranges.count, weights.cols);
+  const fields = [...sharedFields(arena, ranges, inputs, logits), ...operandFields(weights), bias];
+  arena.backend.run("ranges", [...fields, likely?.longest, likely?.odds ?? 0], ranges.count * weights.rows);
+  return logits;
+}
+
+/** Adds what `gradients.logits` gives to the other gradients. `transposed` is (classes, size). */
+export function classifyRangesBackward(
+  arena: Arena,
+  ranges: Ranges,
+  inputs: RangeInputs & { transposed: Packed },
+  gradients: RangeInputs & Record<"logits" | "weights" | "bias", Tensor>,
+): void {
+  const { backend } = arena;
+  const { x, lengths, transposed } = inputs;
+  const [size, classes] = [lengths.cols, gradients.logits.cols];
+  check(transposed.rows === classes && transposed.cols === size, "the classifier of ranges");
+  check(gradients.x.hasShape(x.rows, x.cols), "the gradient of ranges");
+  const [ofLengths, ofWeights] = [lengths.rows * size, size * classes];
+  const sums = arena.tensor(Math.min(GROUPS, ranges.sequences.count), ofLengths + ofWeights);
+  const own = [transposed.storage, ranges.sequences.tensor, gradients.x, sums];
+  backend.run(
+    "ranges_backward",
+    [...sharedFields(arena, ranges, inputs, gradients.logits), ...own],
+    ranges.count * size,
+  );
+  columnSums(backend, gradients.lengths.reshape(ofLengths), sums.sliceColumns(0, ofLengths));
+  columnSums(backend, gradients.weights.reshape(ofWeights), sums.sliceColumns(ofLengths, ofWeights));
+  columnSums(backend, gradients.bias, gradients.logits);
 }
 
 export interface LikelyRanges {
@@ -76,17 +114,12 @@ export interface LikelyRanges {
 export function likelyRanges(
   arena: Arena,
   ranges: Ranges,
-  { x, lengths }: Omit<RangeTensors, "out">,
-  { weights, bias }: Classifier,
+  inputs: RangeInputs,
+  classifier: Classifier,
   floor: number,
 ): LikelyRanges {
-  const [size, classes] = [weights.rows, weights.cols];
-  check(lengths.hasShape(ranges.maxLength, size) && classes > 1 && bias.hasShape(1, classes), "likelyRanges");
-  check(x.hasShape(ranges.tensor.rows, RANGE_BLOCKS * size), "the rows of ranges");
-  const [out, longest] = [arena.tensor(ranges.count, classes), arena.tensor(x.rows, 1)];
-  const scratch = arena.tensor(arena.backend.threads * ranges.maxLength, size + scratchWidth(size));
+  const longest = arena.tensor(inputs.x.rows, 1);
   const odds = Math.log(floor / (1 - floor)) - ODDS_SLACK;
-  const args = [out, x, lengths, ranges.tensor, ...operandFields(weights), bias, longest, scratch, odds];
-  arena.backend.run("likely_ranges", args, ranges.count * size);
-  return { longest: longest.ints, probabilities: out.floats };
+  const { floats } = classifyRanges(arena, ranges, inputs, classifier, { longest, odds });
+  return { longest: longest.ints, probabilities: floats };
 }

@@ -5,7 +5,7 @@ import { rateSetting, sizeSetting } from "../../embeddings/feature.ts";
 import type { Graph, Variable } from "../../engine/graph.ts";
 import { likelyRanges, RANGE_BLOCKS, Ranges } from "../../engine/kernels/ranges.ts";
 import { crossEntropy } from "../../engine/losses.ts";
-import { rangeFeatures } from "../../engine/operations.ts";
+import { rangeLogits } from "../../engine/operations.ts";
 import type { Parameter } from "../../engine/parameter.ts";
 import { Linear } from "../../layers/linear.ts";
 import type { Materials } from "../../store/materials.ts";
@@ -87,7 +87,7 @@ class SpanScorer implements Network {
   private loss(graph: Graph, batch: readonly Sentence[]): number {
     const { ends, ranges } = this.read(graph, batch);
     // (spans, classes + 1)
-    const logits = this.output.apply(graph, rangeFeatures(graph, ends, this.lengths, ranges));
+    const logits = rangeLogits(graph, ends, ranges, { ...this.output, lengths: this.lengths });
     const entities = smoothedTargets(batch, ranges, this.classes, this.settings.smoothing);
     return crossEntropy(graph, logits, new Int32Array(ranges.count).fill(NONE), entities);
   }
