@@ -9,7 +9,8 @@ typedef struct {
   Kernel *const *kernels;
 } InstructionSet;
 
-extern Kernel *const baseline_kernels[], *const avx2_kernels[], *const avx512_kernels[], *const vnni_kernels[];
+extern Kernel *const baseline_kernels[], *const avx2_kernels[], *const avx512_kernels[], *const vnni_kernels[],
+    *const bf16_kernels[];
 
 // Those that this processor runs, best first.
 static int supported_sets(InstructionSet *sets) {
@@ -17,6 +18,11 @@ static int supported_sets(InstructionSet *sets) {
 #if defined(__x86_64__)
   int avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
   int avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
+#if !defined(WITHOUT_BF16)
+  // Only AMD's processors start these products as often as float32 ones, and so gain by them.
+  if (avx512 && __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bf16") && __builtin_cpu_is("amd"))
+    sets[count++] = (InstructionSet){"bf16", bf16_kernels};
+#endif
 #if !defined(WITHOUT_VNNI)
   if (avx512 && __builtin_cpu_supports("avx512vnni")) sets[count++] = (InstructionSet){"vnni", vnni_kernels};
 #endif
@@ -96,7 +102,7 @@ NAPI_MODULE_INIT() {
   }
   napi_set_instance_data(env, pool, release_pool, NULL);
 
-  InstructionSet sets[4];
+  InstructionSet sets[5];
   napi_value runners;
   napi_create_object(env, &runners);
   for (int i = 0, count = supported_sets(sets); i < count; i++)

@@ -208,11 +208,24 @@ static void matmul_integers(const IntegerProduct *args, Part part) {
   }
 }
 
-// c = a·b + bias on this thread, at b's precision. At 32 bits its levels are packed floats, and `rounded` is not used.
+// In the place of a number of bits: the levels are packed pairs.
+enum { PAIRED = 0 };
+
+// c = a·b or c += a·b on this thread, where b's levels are packed floats or pairs.
+static void multiply_floats(Matrix c, Matrix a, Matrix rounded, Quantized b, int accumulate) {
+  if (b.bits == PAIRED) {
+    rounded.cols = (a.cols + 1) / 2;
+    pair(&(PairArguments){rounded, a, 0}, (Part){0, 1});
+    a = rounded;
+  }
+  multiply_packed(c, a, b.levels.floats, accumulate, b.bits == PAIRED);
+}
+
+// c = a·b + bias on this thread, at b's precision.
 static void multiply_operand(Matrix c, Matrix a, Matrix rounded, Quantized b, Matrix bias) {
-  if (b.bits == 32) {
+  if (b.bits == 32 || b.bits == PAIRED) {
     for (int row = 0; row < c.rows && bias.rows; row++) copy(row_of(c, row), bias.floats, c.cols);
-    multiply_packed(c, a, b.levels.floats, bias.rows);
+    multiply_floats(c, a, rounded, b, bias.rows);
     return;
   }
   round_rows(&(RoundRowsArguments){rounded, a, b.bits}, (Part){0, 1});

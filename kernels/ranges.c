@@ -116,7 +116,7 @@ static void ranges_backward(const RangesBackwardArguments *args, Part part) {
         Matrix d_hidden = block_of(hidden, 0, size, count, size), d_classes = block_of(d_logits, first, 0, count, classes);
         ranges_from(hidden, x, lengths, i);
         matmul(&(MatmulArguments){.c = d_weights, .a = hidden, .b = d_classes, .a_layout = TRANSPOSED, .accumulate = 1}, (Part){0, 1});
-        multiply_packed(d_hidden, d_classes, args->weights.floats, 0);
+        multiply_packed(d_hidden, d_classes, args->weights.floats, 0, 0);
         ranges_from_backward(hidden, d_hidden, x, args->d_x, d_lengths, i);
       }
     }

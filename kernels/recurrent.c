@@ -85,7 +85,7 @@ typedef struct {
   Matrix outputs, inputs, saved;
   Matrix sequences; // (first row, length), longest first
   Quantized weights[2]; // at 32 bits, `levels` are packed floats
-  Matrix state; // a row for each direction of each sequence: h, c, the gates' h·W (4H), and h rounded
+  Matrix state; // a row for each direction of each sequence: h, c, the gates' h·W (4H), and a product's left operand rounded
   double cell;
 } RecurArguments;
 
@@ -155,8 +155,8 @@ static void run_backward(const RecurArguments *args, const Lane *lane) {
       copy(dh + 2 * H, saved, lane->gate_cols);
     }
     if (step > 0)
-      multiply_packed(block_of(lane->state, 0, 0, active, H), block_of(lane->state, 0, 2 * H, active, lane->gate_cols),
-                      args->weights[direction].levels.floats, 1);
+      multiply_floats(block_of(lane->state, 0, 0, active, H), block_of(lane->state, 0, 2 * H, active, lane->gate_cols),
+                      block_of(lane->state, 0, 6 * H, active, lane->state.cols - 6 * H), args->weights[direction], 1);
   }
 }
 

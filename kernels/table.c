@@ -1,5 +1,6 @@
 // All kernels as one unit, compiled once for each instruction set with TABLE as that build's name.
 #include "matmul.c"
+#include "pairs.c"
 #include "adam.c"
 #include "crf.c"
 #include "integers.c"

@@ -96,7 +96,7 @@ typedef struct {
 } SelfAttentionArguments;
 
 INLINE void multiply(Matrix c, Matrix a, int a_layout, Matrix b, int b_layout, int accumulate) {
-  matmul(&(MatmulArguments){c, a, b, {{0}, 0, 0, 0, 0}, a_layout, b_layout, accumulate}, (Part){0, 1});
+  matmul(&(MatmulArguments){c, a, b, {{0}, 0, 0, 0, 0}, a_layout, b_layout, accumulate, 0}, (Part){0, 1});
 }
 
 // P = softmax(Q·Kᵀ · scale)

@@ -16,10 +16,10 @@ const required = process.argv.includes("--required");
 const COMMON_FLAGS = ["-std=gnu11", "-O2", "-ffp-contract=fast", "-fno-math-errno", "-fPIC", "-fvisibility=hidden"];
 const WARNING_FLAGS = required ? ["-Wall", "-Wextra", "-Werror"] : [];
 const AVX512_FLAGS = ["-mavx512f", "-mavx512bw", "-mfma"];
+const VNNI_FLAGS = [...AVX512_FLAGS, "-mavx512vnni"];
+const NEWER_SETS = { vnni: VNNI_FLAGS, bf16: [...VNNI_FLAGS, "-mavx512bf16"] };
 const INSTRUCTION_SETS =
-  arch === "x64"
-    ? { baseline: [], avx2: ["-mavx2", "-mfma"], avx512: AVX512_FLAGS, vnni: [...AVX512_FLAGS, "-mavx512vnni"] }
-    : { baseline: [] };
+  arch === "x64" ? { baseline: [], avx2: ["-mavx2", "-mfma"], avx512: AVX512_FLAGS, ...NEWER_SETS } : { baseline: [] };
 
 /** @param {string[]} args */
 function compile(args) {
@@ -44,7 +44,7 @@ function isUsable() {
 }
 
 /**
- * Gives the addon's build one argument: the set's object file or, if the compiler is too old for VNNI, a flag.
+ * Gives the addon's build one argument: the set's object file or, if the compiler is too old for the set, a flag.
  * @param {string} name
  * @param {string[]} flags
  * @param {string} folder
@@ -55,8 +55,8 @@ async function compileSet(name, flags, folder) {
     await compile([...flags, `-DTABLE=${name}_kernels`, "-c", "table.c", "-o", object]);
     return object;
   } catch (error) {
-    if (required || name !== "vnni") throw error;
-    return "-DWITHOUT_VNNI";
+    if (required || !(name in NEWER_SETS)) throw error;
+    return `-DWITHOUT_${name.toUpperCase()}`;
   }
 }
 

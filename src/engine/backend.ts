@@ -31,6 +31,7 @@ const KERNEL_NAMES = [
   "quantize",
   "round_rows",
   "matmul_integers",
+  "pair",
 ] as const;
 
 type KernelName = (typeof KERNEL_NAMES)[number];
@@ -46,6 +47,8 @@ export interface Host {
   readonly maxThreads: number;
   /** The quickest precision that leaves a model's results as they are. */
   readonly quickBits: 16 | 32;
+  /** It has products of bfloat16 pairs, at twice the speed of float32. */
+  readonly multipliesPairs?: boolean;
   /** Zeroed, and aligned to a cache line. */
   allocate(length: number): Region;
   /** Shared memory as it is, if kernels can reach it. No other kind is safe: it could be detached under them. */
@@ -62,6 +65,8 @@ const CYCLES_PER_PART = 12_000;
 export class Backend {
   private readonly frame: Region;
   private view: DataView;
+  /** Whether training rounds the operands of its large products to bfloat16. Weights and sums stay float32. */
+  trainsInPairs = false;
 
   constructor(
     private readonly host: Host,
@@ -82,6 +87,10 @@ export class Backend {
 
   get quickBits(): 16 | 32 {
     return this.host.quickBits;
+  }
+
+  get multipliesPairs(): boolean {
+    return this.host.multipliesPairs ?? false;
   }
 
   /** A tensor of zeros in a region of its own. */

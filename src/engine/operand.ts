@@ -22,7 +22,7 @@ export function multiply(
   arena: Arena,
   c: Tensor,
   a: Tensor,
-  b: Operand | Tensor,
+  b: Operand,
   options: { bias?: Tensor; accumulate?: boolean } = {},
 ): void {
   if (b instanceof Quantized) matmulIntegers(arena, c, a, b, options);

@@ -1,7 +1,7 @@
 // Differentiable operations. In each, y is the result and dy its gradient.
 import type { Graph, Variable } from "./graph.ts";
 import type { Sequences } from "./indices.ts";
-import { matmul } from "./kernels/matmul.ts";
+import { trainingMatmul } from "./kernels/pairs.ts";
 import { classifyRanges, classifyRangesBackward, type Ranges } from "./kernels/ranges.ts";
 import * as recurrent from "./kernels/recurrent.ts";
 import * as rows from "./kernels/rows.ts";
@@ -11,8 +11,8 @@ import { check } from "./tensor.ts";
 
 /** y = [x₁; x₂; …]·W + b. The inputs are never joined, so a frozen one costs nothing on the way back. */
 export function linear(graph: Graph, inputs: readonly Variable[], weight: Parameter, bias?: Parameter): Variable {
-  const { backend } = graph;
-  const y = graph.arena.tensor(inputs[0].value.rows, weight.value.cols);
+  const { arena, backend } = graph;
+  const y = arena.tensor(inputs[0].value.rows, weight.value.cols);
   let depth = 0;
   const blocks = inputs.map((x) => {
     depth += x.value.cols;
@@ -20,16 +20,23 @@ export function linear(graph: Graph, inputs: readonly Variable[], weight: Parame
   });
   check(depth === weight.value.rows, "a linear layer's inputs");
   for (const { x, first, count } of blocks) {
+    const options = { accumulate: first > 0, bias: bias?.value };
     // Training changes the weights after one use, so keeping them packed would not pay.
-    const w = graph.random ? weight.value.sliceRows(first, count) : weight.operand(first, count);
-    multiply(graph.arena, y, x.value, w, { accumulate: first > 0, bias: bias?.value });
+    if (graph.random) trainingMatmul(arena, y, x.value, weight.value.sliceRows(first, count), options);
+    else multiply(arena, y, x.value, weight.operand(first, count), options);
   }
   return graph.result(y, (dy) => {
     if (bias) rows.columnSums(backend, bias.touch(), dy);
     for (const { x, first, count } of blocks) {
-      matmul(backend, weight.touch().sliceRows(first, count), x.value, dy, { transposeA: true, accumulate: true });
+      trainingMatmul(arena, weight.touch().sliceRows(first, count), x.value, dy, {
+        transposeA: true,
+        accumulate: true,
+      });
       if (!x.gradient) continue;
-      matmul(backend, x.gradient, dy, weight.value.sliceRows(first, count), { transposeB: true, accumulate: true });
+      trainingMatmul(arena, x.gradient, dy, weight.value.sliceRows(first, count), {
+        transposeB: true,
+        accumulate: true,
+      });
     }
   });
 }
@@ -84,23 +91,23 @@ export function recur(
   weights: readonly Parameter[],
   sequences: Sequences,
 ): Variable {
-  const { arena, backend } = graph;
+  const { arena } = graph;
   const { rows: units, cols: gateCols } = weights[0].value;
   const savedCols = recurrent.SAVED_WIDTH * units;
   const y = arena.tensor(sequences.rows, weights.length * units);
   const saved = graph.random && arena.tensor(sequences.rows, weights.length * savedCols);
-  const packed = weights.map((weight) => (graph.random ? weight.packed() : weight.operand()));
+  const packed = weights.map((weight) => (graph.random ? weight.forTraining(arena) : weight.operand()));
   recurrent.recur(arena, { cell, sequences, weights: packed, inputs: inputs.value, outputs: y, saved });
   if (!saved) return { value: y };
   return graph.result(y, (dy) => {
     const dInputs = inputs.gradient ?? arena.tensor(inputs.value.rows, inputs.value.cols);
-    const transposed = weights.map((weight) => weight.packed(true));
+    const transposed = weights.map((weight) => weight.forTraining(arena, true));
     recurrent.recurBackward(arena, { cell, sequences, weights: transposed, inputs: dInputs, outputs: dy, saved });
     for (const [direction, weight] of weights.entries()) {
       // dW = Σₜ h[t − 1]ᵀ · d(h·W)[t], as one product over all steps.
       const previous = saved.sliceColumns((direction + 1) * savedCols - units, units);
       const dGates = saved.sliceColumns(direction * savedCols, gateCols);
-      matmul(backend, weight.touch(), previous, dGates, { transposeA: true, accumulate: true });
+      trainingMatmul(arena, weight.touch(), previous, dGates, { transposeA: true, accumulate: true });
     }
   });
 }

@@ -1,5 +1,7 @@
+import type { Arena } from "./arena.ts";
 import type { Backend } from "./backend.ts";
 import { Packed } from "./kernels/matmul.ts";
+import { PackedPairs } from "./kernels/pairs.ts";
 import { type Bits, fillOperand, newOperand, type Operand } from "./operand.ts";
 import type { Random } from "./random.ts";
 import type { Tensor } from "./tensor.ts";
@@ -29,7 +31,7 @@ export class Parameter {
   /** Counts the changes of `value`. */
   version = 0;
   private gradientTensor: Tensor | undefined;
-  private readonly operands = new Map<string, { operand: Operand; version: number }>();
+  private readonly operands = new Map<string, { operand: unknown; version: number }>();
 
   constructor(
     private readonly backend: Backend,
@@ -69,7 +71,9 @@ export class Parameter {
   /** Some rows as a right operand for predicting. */
   operand(firstRow = 0, rows = this.value.rows): Operand {
     const make = (): Operand => newOperand(this.backend, rows, this.value.cols, this.bits);
-    return this.prepared(`${firstRow} ${rows} ${this.bits}`, make, this.value.sliceRows(firstRow, rows), false);
+    return this.prepared(`${firstRow} ${rows} ${this.bits}`, make, (operand) =>
+      fillOperand(this.backend, operand, this.value.sliceRows(firstRow, rows)),
+    );
   }
 
   /** All of it as a right operand in full precision. */
@@ -77,14 +81,24 @@ export class Parameter {
     const { rows, cols } = this.value;
     const make = (): Packed =>
       transposed ? new Packed(this.backend, cols, rows) : new Packed(this.backend, rows, cols);
-    return this.prepared(String(transposed), make, this.value, transposed);
+    return this.prepared(String(transposed), make, (packed) =>
+      fillOperand(this.backend, packed, this.value, transposed),
+    );
+  }
+
+  /** All of it as the right operand of a recurrence in training. */
+  forTraining(arena: Arena, transposed = false): Packed | PackedPairs {
+    if (!this.backend.trainsInPairs) return this.packed(transposed);
+    const { rows, cols } = this.value;
+    const make = (): PackedPairs => new PackedPairs(this.backend, transposed ? cols : rows, transposed ? rows : cols);
+    return this.prepared(`pairs ${transposed}`, make, (pairs) => pairs.fill(arena, this.value, transposed));
   }
 
   /** Filled once for each change of the weights. */
-  private prepared<T extends Operand>(key: string, make: () => T, weights: Tensor, transposed: boolean): T {
+  private prepared<T>(key: string, make: () => T, fill: (operand: T) => void): T {
     const entry = this.operands.get(key) ?? { operand: make(), version: -1 };
     if (entry.version !== this.version) {
-      fillOperand(this.backend, entry.operand, weights, transposed);
+      fill(entry.operand as T);
       this.operands.set(key, { ...entry, version: this.version });
     }
     return entry.operand as T;

@@ -57,6 +57,7 @@ export class TrainingLoop {
 
   constructor(private readonly run: Run) {
     const { arena, materials } = run.model;
+    arena.backend.trainsInPairs = arena.backend.multipliesPairs;
     this.epochTokens = countTokens(run.sentences);
     // An encoder that learns reads a passage anew at each step, so all of the passage is put to use.
     this.units = run.tuning

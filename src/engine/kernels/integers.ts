@@ -3,7 +3,10 @@ import type { Arena } from "../arena.ts";
 import type { Backend, KernelArgument } from "../backend.ts";
 import { check, type Tensor } from "../tensor.ts";
 import { type Packed, paddedWidth } from "./matmul.ts";
+import { PackedPairs } from "./pairs.ts";
 
+/** As in kernels/integers.c. */
+const PAIRED = 0;
 /** A deeper sum could overflow 32 bits. */
 const MAX_DEPTH = 1 << 17;
 
@@ -31,8 +34,10 @@ export class Quantized {
 }
 
 /** For `multiply_operand`: the struct of weights at any precision, and the columns that it needs for a rounded row. */
-export const operandFields = (weights: Packed | Quantized | undefined): readonly KernelArgument[] =>
-  weights instanceof Quantized ? weights.fields : [weights?.storage, undefined, 32];
+export function operandFields(weights: Packed | PackedPairs | Quantized | undefined): readonly KernelArgument[] {
+  if (weights instanceof PackedPairs) return [weights.pairs.storage, undefined, PAIRED];
+  return weights instanceof Quantized ? weights.fields : [weights?.storage, undefined, 32];
+}
 export const scratchWidth = (depth: number): number => 16 * Math.ceil(roundedWidth(depth, 16) / 16);
 
 export function quantize(backend: Backend, to: Quantized, b: Tensor, transposed = false): void {

@@ -31,11 +31,13 @@ export interface MatmulOptions {
   /** Add to `c` instead of replacing it. The bias is then left out. */
   accumulate?: boolean;
   bias?: Tensor;
+  /** Both operands come from `paired`. */
+  paired?: boolean;
 }
 
 /** c = a·b + bias */
 export function matmul(backend: Backend, c: Tensor, a: Tensor, b: Tensor | Packed, options: MatmulOptions = {}): void {
-  const { transposeA = false, transposeB = false, accumulate = false, bias } = options;
+  const { transposeA = false, transposeB = false, accumulate = false, bias, paired = false } = options;
   const depth = transposeA ? a.rows : a.cols;
   const isPacked = b instanceof Packed;
   check(depth > 0 && (transposeA ? a.cols : a.rows) === c.rows, "matmul's left operand");
@@ -44,8 +46,9 @@ export function matmul(backend: Backend, c: Tensor, a: Tensor, b: Tensor | Packe
     "matmul's right operand",
   );
   check(bias?.hasShape(1, c.cols) ?? true, "matmul's bias");
+  check(!paired || backend.multipliesPairs, "matmul of pairs");
   const aLayout = transposeA ? LAYOUT.transposed : LAYOUT.plain;
   const bLayout = isPacked ? LAYOUT.packed : transposeB ? LAYOUT.transposed : LAYOUT.plain;
   const cycles = (Math.max(c.rows, 4) * c.cols * depth) / 16;
-  backend.run("matmul", [c, a, isPacked ? b.storage : b, bias, aLayout, bLayout, accumulate], cycles);
+  backend.run("matmul", [c, a, isPacked ? b.storage : b, bias, aLayout, bLayout, accumulate, paired], cycles);
 }

@@ -4,6 +4,7 @@ import type { Sequences } from "../indices.ts";
 import { check, type Tensor } from "../tensor.ts";
 import { operandFields, type Quantized, scratchWidth } from "./integers.ts";
 import type { Packed } from "./matmul.ts";
+import type { PackedPairs } from "./pairs.ts";
 
 export type Cell = "lstm" | "gru";
 export const GATE_COUNT: Record<Cell, number> = { lstm: 4, gru: 3 };
@@ -14,7 +15,7 @@ export interface Recurrence {
   cell: Cell;
   sequences: Sequences;
   /** One for each direction: (units, gates · units). Transposed in the backward pass. */
-  weights: readonly (Packed | Quantized)[];
+  weights: readonly (Packed | PackedPairs | Quantized)[];
   /** (rows, directions · gates · units), already projected. */
   inputs: Tensor;
   /** (rows, directions · units) */
@@ -28,7 +29,10 @@ export function recur(arena: Arena, recurrence: Recurrence): void {
 }
 
 /** `inputs` and `outputs` are their gradients here. Leaves the gradient of h·W in place of the saved gates. */
-export function recurBackward(arena: Arena, recurrence: Required<Recurrence> & { weights: readonly Packed[] }): void {
+export function recurBackward(
+  arena: Arena,
+  recurrence: Required<Recurrence> & { weights: readonly (Packed | PackedPairs)[] },
+): void {
   run(arena, "recur_backward", recurrence);
 }
 
@@ -51,7 +55,7 @@ function run(arena: Arena, kernel: "recur" | "recur_backward", recurrence: Recur
     saved ? saved.hasShape(sequences.rows, SAVED_WIDTH * outputs.cols) : kernel === "recur",
     "a recurrence's record",
   );
-  const state = arena.tensor(directions * sequences.count, 6 * units + scratchWidth(units));
+  const state = arena.tensor(directions * sequences.count, 6 * units + scratchWidth(depth));
   const fields = [weights[0], weights[1]].flatMap(operandFields);
   const args = [outputs, inputs, saved, sequences.tensor, ...fields, state, cell === "gru"];
   arena.backend.run(kernel, args, inputs.rows * inputs.cols * (3 + units / 16));
