@@ -10,6 +10,8 @@ const BATCH_TOKENS = { plain: 512, contextual: 256 };
 /** One request's documents. They are split only as their turns come. */
 interface Job {
   windows: Iterator<Omit<Item, "job">>;
+  /** Split ahead, so that the last window is known for the last when it is given. */
+  upcoming?: Omit<Item, "job">;
   /** Windows that are in a batch, and one more until the last has been split off. */
   owed: number;
   isOver: boolean;
@@ -29,9 +31,6 @@ interface Batch {
   /** It is one job's share of a batch on which a worker died. */
   isOnTrial: boolean;
 }
-
-const endsPassage = ({ passage, words }: Window): boolean =>
-  !passage || passage.first + words.length === passage.words.length;
 
 function* windowsOfAll(model: ServedModel, documents: readonly Document[], found: Span[][]): Job["windows"] {
   for (const [index, document] of documents.entries()) {
@@ -122,7 +121,7 @@ export class Batcher {
   }
 }
 
-/** Each job gives a sentence, or a passage that is read as one, and goes to the back. */
+/** Each job gives a sentence, or a passage that is read as one, and goes to the back if it has more. */
 function takeTurns(jobs: Set<Job>, limit: number): Item[] {
   const items: Item[] = [];
   let tokens = 0;
@@ -130,18 +129,17 @@ function takeTurns(jobs: Set<Job>, limit: number): Item[] {
     if (tokens >= limit) break;
     jobs.delete(job);
     try {
-      for (let isTurn = true; isTurn; ) {
-        const { done, value } = job.windows.next();
-        if (done) {
-          if (--job.owed === 0) job.end();
-          break;
-        }
+      job.upcoming ??= job.windows.next().value;
+      while (job.upcoming) {
+        const { window, spans } = job.upcoming;
+        items.push({ job, window, spans });
         job.owed++;
-        items.push({ job, window: value.window, spans: value.spans });
-        tokens += value.window.words.length;
-        isTurn = !endsPassage(value.window);
-        if (!isTurn) jobs.add(job);
+        tokens += window.words.length;
+        job.upcoming = job.windows.next().value;
+        if (!window.passage || window.passage.words !== job.upcoming?.window.passage?.words) break;
       }
+      if (job.upcoming) jobs.add(job);
+      else if (--job.owed === 0) job.end();
     } catch (error) {
       job.end(error);
     }

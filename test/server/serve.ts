@@ -1,0 +1,61 @@
+// Starts the built command, and speaks to it as clients do.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { request } from "node:http";
+import { connect } from "node:net";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+
+export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+
+/** Call `stop` when done. */
+export async function serve(args, env = {}) {
+  const { LAMINER_TOKEN, ...inherited } = process.env;
+  const child = spawn(process.execPath, [MAIN, "serve", "--port", "0", "--threads", "1", ...args], {
+    env: { ...inherited, ...env },
+  });
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
+  const ended = once(child, "close").then(([status, signal]) => ({ status: status ?? signal, output }));
+  const until = async (pattern) => {
+    while (!pattern.test(output)) {
+      if (!Array.isArray(await Promise.race([once(child.stderr, "data"), ended]))) throw new Error(output);
+    }
+    return pattern.exec(output);
+  };
+  const [, url] = await until(/ at (http:\S+)\n/);
+  const stop = (signal = "SIGKILL") => {
+    child.kill(signal);
+    return ended;
+  };
+  return { url, until, stop, ...clientOf(url) };
+}
+
+export function clientOf(url) {
+  async function call(path, init = {}) {
+    const response = await fetch(url + path, init);
+    const isJson = response.headers.get("content-type")?.startsWith("application/json");
+    return { status: response.status, headers: response.headers, body: await response[isJson ? "json" : "text"]() };
+  }
+  const post = (path, body, headers = {}) => call(path, { method: "POST", body: JSON.stringify(body), headers });
+
+  /** A request that the server has let in, or refused, and whose body is still to be sent. */
+  async function begin(path, headers = {}) {
+    const sending = request(url + path, { method: "POST", headers: { Expect: "100-continue", ...headers } });
+    const answer = once(sending, "response").then(async ([response]) => {
+      return { status: response.statusCode, headers: response.headers, body: JSON.parse(await text(response)) };
+    });
+    sending.on("error", () => {}).flushHeaders();
+    const isLetIn = await Promise.race([once(sending, "continue").then(() => true), answer.then(() => false)]);
+    return { sending, answer, isLetIn };
+  }
+
+  /** All that the server says to these bytes, until it closes the connection. */
+  function raw(bytes) {
+    const { hostname, port } = new URL(url);
+    const socket = connect(Number(port), hostname);
+    socket.write(bytes);
+    return text(socket);
+  }
+  return { call, post, begin, raw };
+}

@@ -1,0 +1,179 @@
+// These use the built package, since a worker cannot start from TypeScript.
+import { once } from "node:events";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { load } from "../../dist/index.js";
+import { asRefusal } from "../../dist/server/refusal.js";
+import { startServer } from "../../dist/server/server.js";
+import { Batcher } from "../../dist/server/tagging/batcher.js";
+import { ServedModel } from "../../dist/server/tagging/served-model.js";
+import { Workers } from "../../dist/server/tagging/workers.js";
+import { writeTinyBert } from "../embeddings/bert.ts";
+import { corpus, LEARNING, news, scratch } from "../training/tiny.ts";
+import { ranges, savedModel } from "./models.ts";
+import { clientOf } from "./serve.ts";
+
+const { path, model } = await savedModel("news");
+const served = async (name = "news", file = path) => new ServedModel(name, (await load(file, { threads: 1 })).model);
+const [first, second] = [await served(), await served("second")];
+const texts = news.map((document) => document.text);
+
+describe("batches", () => {
+  const batcher = new Batcher(() => {});
+  const ask = (text, { of = first, signal = new AbortController().signal } = {}) =>
+    batcher.tag(of, [{ text, spans: [] }], signal);
+  const wordsIn = ({ task }) => task.sentences.flatMap(({ words }) => words);
+  const answer = (work) => work.done(work.task.sentences.map(() => []));
+  function drain() {
+    const works = [];
+    for (let work = batcher.next(); work; work = batcher.next()) works.push(work);
+    works.forEach(answer);
+    return works;
+  }
+
+  test("small requests share one", async () => {
+    const asked = texts.slice(0, 10).map((text) => ask(text));
+    expect(drain()).toHaveLength(1);
+    await Promise.all(asked);
+  });
+
+  test("a newcomer is in the next one, though long texts came first", async () => {
+    const long = [ask(texts.join(" ")), ask(texts.join(" ").replaceAll(".", ""))];
+    answer(batcher.next());
+    const short = ask("Newcomer");
+    const work = batcher.next();
+    expect(wordsIn(work)).toContain("Newcomer");
+    answer(work);
+    await short;
+    const rest = drain();
+    expect(rest.length).toBeGreaterThan(10);
+    expect(Math.max(...rest.map((each) => wordsIn(each).length))).toBeLessThan(1000);
+    await Promise.all(long);
+  });
+
+  test("models take turns", async () => {
+    const asked = [ask(texts.join(" ")), ask("Short", { of: second })];
+    expect(drain().findIndex(({ task }) => task.model === "second")).toBe(1);
+    await Promise.all(asked);
+  });
+
+  test("an abandoned request gets no more", async () => {
+    const controller = new AbortController();
+    const asked = ask(texts.join(" "), { signal: controller.signal });
+    const work = batcher.next();
+    controller.abort(new Error("gone"));
+    await expect(asked).rejects.toThrow("gone");
+    work.lost(false);
+    expect(drain()).toEqual([]);
+  });
+
+  test("a text that kills workers fails alone", async () => {
+    const outcomes = Promise.allSettled(["Before", "Poison", "After"].map((text) => ask(text)));
+    let deaths = 0;
+    for (let work = batcher.next(); work; work = batcher.next()) {
+      if (!wordsIn(work).includes("Poison")) answer(work);
+      else work.lost(++deaths > 0);
+    }
+    expect(deaths).toBe(2);
+    expect(await outcomes).toMatchObject([{ value: [[]] }, { reason: { status: 500 } }, { value: [[]] }]);
+  });
+});
+
+/** The workers that start until the test ends. */
+function watchWorkers() {
+  const started = [];
+  const onWorker = (worker) => started.push(worker);
+  process.on("worker", onWorker);
+  onTestFinished(() => void process.off("worker", onWorker));
+  return started;
+}
+
+async function running(models, threads = 1) {
+  const log = vi.fn();
+  const limits = { bodyBytes: 5e6, queue: 100, seconds: 100 };
+  const server = await startServer({ models, host: "127.0.0.1", port: 0, threads, limits, origins: [], log });
+  onTestFinished(() => server.stop());
+  return { log, ...clientOf(`http://127.0.0.1:${server.address.port}`) };
+}
+
+describe("a worker is replaced", () => {
+  test("if it dies at work, and no request notices", async () => {
+    const workers = watchWorkers();
+    const { post, log } = await running([first]);
+    const asked = [texts.join(" ").repeat(5), ...texts.slice(0, 20)];
+    const answers = Promise.all(asked.map((text) => post("/v1/tag", { text, offsets: "utf16" })));
+    await once(workers[0], "message");
+    await workers[0].terminate();
+    for (const [index, { body }] of (await answers).entries()) {
+      expect(ranges(body.spans)).toEqual(ranges(await model.tag(asked[index])));
+    }
+    expect([workers.length, log.mock.calls]).toEqual([2, [[expect.stringMatching(/replacing a worker/)]]]);
+  });
+
+  test("if it throws while idle", async () => {
+    const workers = watchWorkers();
+    const { post, log } = await running([first]);
+    workers[0].postMessage({ model: "news", sentences: null });
+    await new Promise((resolve) => workers[0].on("exit", resolve));
+    expect((await post("/v1/tag", { text: texts[0] })).body.spans).not.toEqual([]);
+    expect(log.mock.calls).toEqual([[expect.stringMatching(/ended with TypeError\n +at /)]]);
+  });
+
+  test("until a new one starts, and /health tells meanwhile", async () => {
+    const [workers, own] = [watchWorkers(), await served()];
+    const { call } = await running([own]);
+    const health = () => expect.poll(async () => (await call("/health")).status, { timeout: 60_000 });
+    const { archive } = own.briefing;
+    own.briefing.archive = { ...archive, metadata: {} };
+    await workers[0].terminate();
+    await health().toBe(503);
+    own.briefing.archive = archive;
+    await health().toBe(200);
+  });
+
+  test("if it never answers", async () => {
+    const started = watchWorkers();
+    const queue = [];
+    const briefings = new Map([["news", first.briefing]]);
+    const options = { briefings, threads: 1, count: 1, patienceMilliseconds: 50, log: vi.fn() };
+    const workers = new Workers({ ...options, nextWork: () => queue.shift() });
+    await workers.open();
+    onTestFinished(() => workers.close());
+    started[0].postMessage = () => {};
+    const wasRunning = await new Promise((lost) => {
+      queue.push({ task: {}, lost });
+      workers.feed();
+    });
+    expect([wasRunning, options.log.mock.calls]).toEqual([true, [[expect.stringMatching(/no answer in 0.05 s/)]]]);
+  });
+});
+
+test("a model with an encoder from the hub runs in one worker, and reads each passage as the library does", async () => {
+  const home = scratch("home");
+  const [repository, revision] = [join(home, "models--tiny--bert"), "a".repeat(40)];
+  writeTinyBert(join(repository, "snapshots", revision));
+  cpSync(scratch("main", revision), join(repository, "refs", "main"));
+  vi.stubEnv("HF_HUB_CACHE", home).stubEnv("HF_HUB_OFFLINE", "1").stubEnv("LAMINER_CACHE", scratch("cache"));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const settings = { ...LEARNING.settings, bertContext: 40 };
+  const bert = await savedModel("bert", { bert: "tiny/bert", epochs: 30, settings }, corpus.slice(0, 8));
+
+  const workers = watchWorkers();
+  const { post } = await running([await served("bert", bert.path)], 2);
+  const asked = [texts.slice(0, 60).join(" "), texts.slice(0, 3).join(" "), texts[0]];
+  const answers = await Promise.all(asked.map((text) => post("/v1/tag", { text, offsets: "utf16" })));
+  for (const [index, { body }] of answers.entries()) {
+    const expected = await bert.model.tag(asked[index]);
+    expect(body.spans).toEqual(expected.map((entity) => ({ ...entity, score: expect.closeTo(entity.score, 5) })));
+    expect(expected).not.toEqual([]);
+  }
+  expect(workers).toHaveLength(1);
+});
+
+test("the log has where an error arose, and not its message, which may hold a user's text", () => {
+  const log = vi.fn();
+  expect(asRefusal(new RangeError("private\n    at private"), log).status).toBe(500);
+  expect(log.mock.calls).toEqual([[expect.stringMatching(/RangeError\n +at .*workers\.test\.ts/)]]);
+  expect(log.mock.calls[0][0]).not.toContain("private");
+});
