@@ -38,6 +38,7 @@ export async function run({ name, batches, threads, bits, classes }: Work) {
 
   const forward = (batch: Words[]): void => void arena.borrow(() => bert.read(new Graph(arena), batch));
   function tuning(classes: number): (batch: Words[]) => void {
+    backend.trainsInPairs = backend.multipliesPairs;
     const head = new Linear(materials, "head", bert.size, classes);
     const optimizer = new Adam(arena, materials.parameters.values(), { beta1: 0.9, beta2: 0.999 });
     let step = 0;

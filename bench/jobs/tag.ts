@@ -13,6 +13,9 @@ interface Work extends Pick<LoadOptions, "backend" | "threads"> {
   seconds?: number;
 }
 
+/** Long enough for workers to start. */
+const WARM_UP_SECONDS = 2;
+
 const keyOf = ({ start, end, label }: Span): string => `${start} ${end} ${label}`;
 
 function* cycle(documents: readonly Document[], seconds: number): Iterable<Document> {
@@ -34,7 +37,7 @@ export async function run({ model, warm, text, seconds, ...options }: Work) {
   const recognizer = await load(model, options);
   const documents = await readCorpus(text);
   const lengths = documents.map((document) => document.text.match(/\S+/g)?.length ?? 0);
-  for await (const _ of recognizer.tagAll(await readCorpus(warm)));
+  for await (const _ of recognizer.tagAll(cycle(await readCorpus(warm), WARM_UP_SECONDS)));
 
   const firstPass: Span[][] = [];
   let [count, words, spans] = [0, 0, 0];

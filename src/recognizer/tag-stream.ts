@@ -55,15 +55,19 @@ export async function* tagStream(
     filling = new Pool();
     isLong = !toTheEnd;
     pool.helped = (toTheEnd ? undefined : helpers?.offer(pool.windows))?.then((found) => {
-      pool.found = found;
+      pool.found ??= found;
     });
     if (pool.helped) await breathe(signal);
     else pool.found = await model.predict(pool.windows, signal);
     waiting.push(pool);
+    // Helpers answer the oldest first, so this thread takes the newest rather than wait.
+    for (const newest of toTheEnd ? waiting.toReversed() : []) {
+      if (newest !== waiting.find(({ found }) => !found)) newest.found ??= await model.predict(newest.windows, signal);
+    }
 
     while (waiting.length > (toTheEnd ? 0 : MAX_POOLS_WAITING) || waiting[0]?.found) {
       const [oldest] = waiting.splice(0, 1);
-      await oldest.helped;
+      if (!oldest.found) await oldest.helped;
       const found = oldest.found ?? (await model.predict(oldest.windows, signal));
       for (const [index, window] of oldest.windows.entries()) {
         for (const span of spansInText(window, found[index])) oldest.owners[index].spans.push(span);
