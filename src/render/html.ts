@@ -18,11 +18,12 @@ export interface RenderHtmlOptions {
  * @example
  * element.innerHTML = renderHtml({ text, spans: await model.tag(text) });
  */
-export function renderHtml(documents: Document | readonly Document[], { labels = [] }: RenderHtmlOptions = {}): string {
-  if (!Array.isArray(labels)) throw new UsageError('`labels` must be a list, such as ["LOC", "ORG"].');
+export function renderHtml(documents: Document | readonly Document[], { labels }: RenderHtmlOptions = {}): string {
+  if (labels !== undefined && !Array.isArray(labels))
+    throw new UsageError('`labels` must be a list, such as ["LOC", "ORG"].');
   const all = [documents].flat();
   for (const [index, document] of all.entries()) checkDocument(document, index);
-  const palette = new Palette(labels);
+  const palette = new Palette(labels ?? all.flatMap(({ spans }) => spans.map(({ label }) => label)));
   const drawings = all.map(({ text, spans }) => drawSpans(text, spans, palette));
   return `<style>${VIEWER_STYLE}</style>${drawings.join("")}`;
 }

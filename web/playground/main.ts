@@ -74,7 +74,7 @@ function showModels(): void {
     ? ""
     : current.remote
       ? `Your text goes to the server at ${location.host}, which tags it.`
-      : "The model runs in your browser. Your text does not leave it.";
+      : "Your text does not leave this browser.";
 }
 
 /** A model that fails to open leaves the one before in place. */

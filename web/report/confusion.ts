@@ -1,5 +1,5 @@
 import type { Evaluation } from "../../src/evaluation/evaluation.ts";
-import { h } from "../common/dom.ts";
+import { type Child, h } from "../common/dom.ts";
 import { chip } from "../common/drawing.ts";
 import { count } from "../common/words.ts";
 import { KIND_NAMES, type Kind, type Pattern } from "./errors.ts";
@@ -26,36 +26,25 @@ export function confusion(evaluation: Evaluation, patterns: readonly Pattern[], 
     const onclick = (): void => show({ kind, gold, predicted });
     return h("td", {}, h("button", { type: "button", title: name, ariaLabel: name, style, onclick }, count(value)));
   };
-  const rows = labels.map((gold) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, chip(gold, palette)),
-      labels.map((predicted) =>
-        predicted === gold
-          ? h("td", { className: "right", title: "Correct" }, count(evaluation.labels[gold].correct))
-          : cell("wrongType", gold, predicted),
-      ),
-      cell("wrongBoundary", gold, gold),
-      cell("missed", gold),
-    ),
-  );
+  // In a matrix that scrolls, the errors that are no confusion of labels would be out of sight at its far end.
+  const arrange = <Item>(ofLabels: Item[], others: Item[]): Item[] =>
+    labels.length > FEW_LABELS ? [...others, ...ofLabels] : [...ofLabels, ...others];
+  const row = (name: Child, cells: HTMLElement[]): HTMLElement => h("tr", {}, h("th", { scope: "row" }, name), cells);
+  const rows = labels.map((gold) => {
+    const right = h("td", { className: "right", title: "Correct" }, count(evaluation.labels[gold].correct));
+    const cells = labels.map((predicted) => (predicted === gold ? right : cell("wrongType", gold, predicted)));
+    return row(chip(gold, palette), arrange(cells, [cell("wrongBoundary", gold, gold), cell("missed", gold)]));
+  });
   const spurious = labels.map((predicted) => cell("spurious", undefined, predicted));
-  const headings = [...labels.map((label) => chip(label, palette)), "Boundary", "Missed"];
+  const chips = labels.map((label) => chip(label, palette));
+  const headings = arrange<Child>(chips, ["Boundary", "Missed"]).map((name) =>
+    h("th", { scope: "col" }, h("span", {}, name)),
+  );
   const matrix = h(
     "table",
-    { className: labels.join("").length > 20 ? "matrix upright" : "matrix" },
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        h("td"),
-        headings.map((name) => h("th", { scope: "col" }, h("span", {}, name))),
-      ),
-    ),
-    h("tbody", {}, rows, h("tr", {}, h("th", { scope: "row" }, "Spurious"), spurious, h("td", { colSpan: 2 }))),
+    { className: labels.join("").length > Math.max(20, 4 * labels.length) ? "matrix upright" : "matrix" },
+    h("thead", {}, h("tr", {}, h("td"), headings)),
+    h("tbody", {}, arrange(rows, [row("Spurious", arrange(spurious, [h("td", { colSpan: 2 })]))])),
   );
   const shown =
     all.length > labels.length ? ` These are the ${MOST_LABELS} labels with most errors, of ${count(all.length)}.` : "";

@@ -22,8 +22,11 @@ export function thresholdCurve(all: ReportData["thresholds"]): HTMLElement {
   // Of thresholds that let the same spans through, the lowest stands for all.
   const steps = all.filter(({ predicted }, index) => predicted !== all[index - 1]?.predicted);
   const best = steps.reduce((most, step) => (step.f1 > most.f1 ? step : most));
+  // The precision of the last few spans is noise, and would set the scale.
+  const steady = steps.filter(({ predicted }) => predicted >= Math.min(best.predicted, all[0].predicted / 50));
   const named = [0.5, 0.7, 0.9]
     .flatMap((value) => all.filter(({ threshold }) => threshold === value))
+    .filter(({ predicted }) => predicted >= steady[steady.length - 1].predicted)
     .filter((step, index, list) => {
       const spread = all[0].recall - all[all.length - 1].recall;
       return [best, list[index + 1]].every((other) => !other || Math.abs(other.recall - step.recall) > spread / 12);
@@ -41,12 +44,12 @@ export function thresholdCurve(all: ReportData["thresholds"]): HTMLElement {
     x: { label: "Recall", percent: true, ticks: 5 },
     y: { label: "Precision", percent: true, ticks: 5 },
     marks: [
-      line(steps, { ...at, stroke: INK, strokeWidth: 2 }),
+      line(steady, { ...at, stroke: INK, strokeWidth: 2 }),
       dot(named, { ...at, stroke: INK, fill: "var(--card)", r: 3.5 }),
       text(named, { ...at, text: ({ threshold }) => threshold.toFixed(1), dx: 10, dy: -11 }),
       dot([best], { ...at, fill: INK, r: 5 }),
       text([best], { ...at, text: () => "best F1", dx: -10, dy: 4, textAnchor: "end", fontWeight: 650 }),
-      tip(steps, pointer({ ...at, title: describe })),
+      tip(steady, pointer({ ...at, title: describe })),
     ],
   }));
   return card("thresholds", title, note, drawn);

@@ -9,16 +9,16 @@ export const VIEWER_STYLE = `
   --ink: light-dark(oklch(.5 var(--chroma) var(--hue)), oklch(.78 calc(var(--chroma) * .85) var(--hue)));
   --drop: round(1.15em + var(--lane) * 1.12em, 1px);
   --line: linear-gradient(var(--ink) 0 0);
-  --thick: max(2px, .1em);
+  --thick: round(max(2px, .1em), 1px);
   --opens: var(--thick); --closes: var(--thick); --first: left; --last: right;
-  position: relative; vertical-align: calc(-1 * var(--drop)); direction: ltr; line-height: 1.4;
+  position: relative; vertical-align: calc(-1 * var(--drop)); direction: ltr; line-height: 1.65;
   background:
     var(--line) no-repeat left 0 top .24em / 100% var(--thick),
     var(--line) no-repeat var(--first) 0 top .02em / var(--opens) .3em,
     var(--line) no-repeat var(--last) 0 top .02em / var(--closes) .3em;
   print-color-adjust: exact; -webkit-print-color-adjust: exact;
 }
-.laminer-span > span { vertical-align: var(--drop); border-radius: .2em }
+.laminer-span > span { vertical-align: var(--drop); line-height: 1.2; border-radius: .2em }
 .laminer-rtl { direction: rtl; --first: right; --last: left }
 .laminer-embedded { unicode-bidi: embed }
 .laminer-resumed { --opens: 0 }

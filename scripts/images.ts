@@ -1,0 +1,74 @@
+// `npm run images`: takes the screenshots in docs/images/, of the English model's real results.
+// It needs `chromium` on the path. The pages use the font Inter where it is installed (Debian's fonts-inter).
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { load, renderHtml } from "../src/index.ts";
+import { hardDocuments } from "../test/render/hard-documents.ts";
+import { launchChromium } from "../test/slow/chromium.ts";
+import { hostFolder } from "./static-host.ts";
+
+const SENTENCE = "Maria Lopez left the Bank of China for the University of Texas at Austin.";
+const WIDE: BrowserContextOptions = { viewport: { width: 1000, height: 620 }, colorScheme: "light" };
+const NARROW: BrowserContextOptions = {
+  viewport: { width: 390, height: 930 },
+  colorScheme: "dark",
+  isMobile: true,
+  hasTouch: true,
+};
+
+const browser = await launchChromium(["--disable-lcd-text"]);
+const host = await hostFolder("dist/web");
+const scratch = mkdtempSync(join(tmpdir(), "laminer-images-"));
+const pathOf = (name: string): string => `docs/images/${name}.png`;
+
+async function drawFragment(name: string, html: string, style: string, deviceScaleFactor: number): Promise<void> {
+  const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, deviceScaleFactor });
+  const frame = "color: #1a1d24; background: #fff; border: 1px solid #e1e4ea; border-radius: 12px";
+  await page.setContent(
+    `<!doctype html><main style="${frame}; font-family: Inter, sans-serif; ${style}">${html}</main>`,
+  );
+  await page.locator("main").screenshot({ path: pathOf(name), omitBackground: true });
+}
+
+async function visit(url: string, options: BrowserContextOptions, ready: string): Promise<Page> {
+  const page = await browser.newPage(options);
+  await page.goto(url);
+  await page.waitForSelector(ready);
+  return page;
+}
+
+try {
+  mkdirSync("docs/images", { recursive: true });
+  const model = await load();
+  const result = renderHtml({ text: SENTENCE, spans: await model.tag(SENTENCE) }, { labels: model.info.labels });
+  model.dispose();
+  await drawFragment("result", result, "width: max-content; padding: 20px 28px 12px; font-size: 22px", 2);
+  const column = "width: 620px; padding: 16px 24px; display: grid; gap: 12px; font-size: 18px";
+  await drawFragment("viewer", renderHtml(hardDocuments), column, 1);
+
+  const report = join(scratch, "report.html");
+  execFileSync(process.execPath, ["dist/cli/main.js", "eval", "examples/news.jsonl", "--report", report], {
+    stdio: "pipe",
+  });
+  for (const [ending, options] of [
+    ["", WIDE],
+    ["-narrow", NARROW],
+  ] as const) {
+    const playground = await visit(host.url, options, ".laminer-span");
+    await playground.screenshot({ path: pathOf(`playground${ending}`) });
+
+    const page = await visit(pathToFileURL(report).href, options, "#training svg");
+    if (options === NARROW) await page.locator("#errors").evaluate((errors) => errors.scrollIntoView());
+    const last = options === WIDE && (await page.locator("#errors article").nth(1).boundingBox());
+    const whole = last && { fullPage: true, clip: { x: 0, y: 0, width: 1000, height: last.y + last.height + 10 } };
+    await page.screenshot({ path: pathOf(`report${ending}`), ...whole });
+  }
+} finally {
+  await browser.close();
+  host.close();
+  rmSync(scratch, { recursive: true });
+}

@@ -1,0 +1,133 @@
+// The viewer and the report, in Chromium. Needs a build.
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { readCorpus, writeCorpus } from "../../src/index.ts";
+import { run } from "../cli/run.ts";
+import { hardDocuments } from "../render/hard-documents.ts";
+import { drawnIn, expectNoSideScroll, MARKUP, markup, namesOf, PHONE, usePages } from "./pages.ts";
+
+const { scratch, visit } = usePages();
+
+async function pageOf(args, flag, options) {
+  const path = scratch("page.html");
+  const { status, stdout, stderr } = await run([...args, flag, path]);
+  expect(status, stderr).toBe(0);
+  return { page: await visit(pathToFileURL(path).href, options), stdout };
+}
+
+/** Where the browser put each label, and the box of the first line of its underline. */
+async function labelBoxes(page) {
+  const session = await page.context().newCDPSession(page);
+  const boxesOf = async ({ backendNodeId }) =>
+    (await session.send("DOM.getContentQuads", { backendNodeId })).quads.map(([left, top, right, , , bottom]) => ({
+      left,
+      top,
+      right,
+      bottom,
+    }));
+  const walk = (node) => [node, ...(node.children ?? []).flatMap(walk)];
+  const labelled = walk((await session.send("DOM.getDocument", { depth: -1 })).root).filter(
+    (node) => node.pseudoElements,
+  );
+  return Promise.all(
+    labelled.map(async (node) => ({
+      label: (await boxesOf(node.pseudoElements[0]))[0],
+      line: (await boxesOf(node))[0],
+    })),
+  );
+}
+
+test("at any width, each label sits at an end of its underline, on the page and clear of the others", async () => {
+  await writeCorpus(hardDocuments, scratch("hard.jsonl"));
+  const { page } = await pageOf(["convert", scratch("hard.jsonl")], "-o");
+  expect(await page.locator(".laminer").allTextContents()).toEqual(hardDocuments.map(({ text }) => text));
+  for (const width of [300, 345, 390, 440, 560, 700, 1200]) {
+    await page.setViewportSize({ width, height: 2400 });
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+    const boxes = await labelBoxes(page);
+    expect(boxes).toHaveLength(hardDocuments.flatMap(({ spans }) => spans).length);
+    for (const { label, line } of boxes) {
+      expect(Math.min(Math.abs(label.left - line.left), Math.abs(label.right - line.right))).toBeLessThan(1);
+      expect(label.top > line.top && label.top < line.bottom && label.left >= 0 && label.right <= width).toBe(true);
+      const meets = (other) =>
+        other.left < label.right && label.left < other.right && other.top < label.bottom && label.top < other.bottom;
+      expect(boxes.filter((other) => meets(other.label))).toHaveLength(1);
+    }
+  }
+});
+
+test("markup in a text or a label stays text in `--to html`", async () => {
+  const { page: converted } = await pageOf(["convert", MARKUP], "-o");
+  expect(await drawnIn(converted)).toEqual(namesOf(markup.text, markup.spans));
+  const { page: tagged } = await pageOf(["tag", MARKUP, "--to", "html"], "-o");
+  for (const page of [converted, tagged]) {
+    expect(await page.locator(".laminer").textContent()).toBe(markup.text);
+    expect(await page.locator("script, b, i").count()).toBe(0);
+  }
+});
+
+test("and in the report, on a phone", async () => {
+  const { page } = await pageOf(["eval", MARKUP], "--report", PHONE);
+  expect(await drawnIn(page.locator(".gold"))).toEqual(namesOf(markup.text, markup.spans));
+  expect(await page.locator(".laminer").allTextContents()).toEqual([markup.text, markup.text]);
+  expect(await page.locator("i, .laminer b").count()).toBe(0);
+  await page.locator("#labels").getByRole("button", { name: "<i>ORG</i>" }).tap();
+  expect(await drawnIn(page.locator(".gold"))).toContain("<i>ORG</i> </script><b>R&D</b>");
+  await page.locator("#training svg").first().waitFor();
+  await expectNoSideScroll(page);
+});
+
+test("the report shows errors that were planted, most confident first, and filters them", async () => {
+  const gold = await readCorpus("examples/news.jsonl");
+  // Every person in the first 100 sentences becomes an organisation, and every place in the last 20 is left out.
+  const plant = (span, index) => {
+    if (index < 100 && span.label === "PER") return { ...span, label: "ORG", score: 0.3 + index / 200 };
+    return index >= 280 && span.label === "LOC" ? [] : { ...span, score: 0.9 };
+  };
+  await writeCorpus(
+    gold.map((each, index) => ({ ...each, spans: each.spans.flatMap((span) => plant(span, index)) })),
+    scratch("planted.jsonl"),
+  );
+  const having = (documents, label) =>
+    documents.flatMap(({ text, spans }) =>
+      spans.filter((span) => span.label === label).map((span) => ({ ...span, text })),
+    );
+  const [people, places] = [having(gold.slice(0, 100), "PER"), having(gold.slice(280), "LOC")];
+  const sentences = new Set(people.map(({ text }) => text)).size;
+
+  const { page, stdout } = await pageOf(
+    ["eval", "examples/news.jsonl", "--pred", scratch("planted.jsonl"), "--json"],
+    "--report",
+  );
+  const { f1, gold: total, correct, predicted } = JSON.parse(stdout);
+  expect(await page.locator("#headline strong").first().textContent()).toBe((100 * f1).toFixed(1));
+  const gain = (2 * (correct + people.length)) / (total + predicted) - f1;
+  expect(await page.locator("#priorities tbody tr").first().locator("td").allTextContents()).toEqual([
+    `+${(100 * gain).toFixed(1)}`,
+    `${people.length}`,
+  ]);
+  await page.locator("#thresholds svg").waitFor();
+  const status = () => page.getByRole("status").textContent();
+  expect(await status()).toMatch(`${people.length + places.length} errors`);
+  expect(await page.locator(".gold .laminer").first().textContent()).toBe(people.at(-1).text);
+
+  await page.getByRole("button", { name: `Wrong type, PER → ORG: ${people.length}` }).press("Enter");
+  expect(await status()).toBe(`${people.length} errors in ${sentences} sentences`);
+  while (await page.getByRole("button", { name: "Show more" }).isVisible())
+    await page.getByRole("button", { name: "Show more" }).click();
+  const scores = (await page.locator(".score").allTextContents()).map(Number);
+  expect(scores).toHaveLength(people.length);
+  expect(scores).toEqual(scores.toSorted((a, b) => b - a));
+
+  await page.getByRole("button", { name: "Clear" }).click();
+  await page.getByLabel("Kind").selectOption("Missed");
+  expect(await page.locator(".gold .chosen").count()).toBe(places.length);
+  expect(await page.locator(".predicted .chosen").count()).toBe(0);
+  await page.getByLabel("Words").fill("no such name");
+  expect(await status()).toBe("No error fits these filters.");
+});
+
+test("a report with no errors says so", async () => {
+  const { page } = await pageOf(["eval", MARKUP, "--pred", MARKUP], "--report");
+  expect(await page.locator("#errors").textContent()).toBe("There are no errors to show.");
+});
