@@ -29,12 +29,21 @@ async function labelBoxes(page) {
   const labelled = walk((await session.send("DOM.getDocument", { depth: -1 })).root).filter(
     (node) => node.pseudoElements,
   );
-  return Promise.all(
-    labelled.map(async (node) => ({
-      label: (await boxesOf(node.pseudoElements[0]))[0],
-      line: (await boxesOf(node))[0],
-    })),
+  const labels = await Promise.all(labelled.map((node) => boxesOf(node.pseudoElements[0])));
+  const lines = await page.locator("[data-label]").evaluateAll((all) =>
+    all.map((each) => {
+      // Where two directions meet, one line may have several pieces.
+      const pieces = [...each.getClientRects()].filter(({ top }, _, [first]) => top === first.top);
+      const [{ top, bottom }] = pieces;
+      return {
+        top,
+        bottom,
+        left: Math.min(...pieces.map(({ left }) => left)),
+        right: Math.max(...pieces.map(({ right }) => right)),
+      };
+    }),
   );
+  return labels.map(([label], index) => ({ label, line: lines[index] }));
 }
 
 test("at any width, each label sits at an end of its underline, on the page and clear of the others", async () => {
@@ -47,8 +56,10 @@ test("at any width, each label sits at an end of its underline, on the page and 
     const boxes = await labelBoxes(page);
     expect(boxes).toHaveLength(hardDocuments.flatMap(({ spans }) => spans).length);
     for (const { label, line } of boxes) {
-      expect(Math.min(Math.abs(label.left - line.left), Math.abs(label.right - line.right))).toBeLessThan(1);
-      expect(label.top > line.top && label.top < line.bottom && label.left >= 0 && label.right <= width).toBe(true);
+      const fromEnd = Math.min(Math.abs(label.left - line.left), Math.abs(label.right - line.right));
+      const isPlaced =
+        fromEnd < 1 && label.top > line.top && label.top < line.bottom && label.left >= 0 && label.right <= width;
+      expect(isPlaced, JSON.stringify({ width, label, line })).toBe(true);
       const meets = (other) =>
         other.left < label.right && label.left < other.right && other.top < label.bottom && label.top < other.bottom;
       expect(boxes.filter((other) => meets(other.label))).toHaveLength(1);

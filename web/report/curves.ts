@@ -49,7 +49,7 @@ export function thresholdCurve(all: ReportData["thresholds"]): HTMLElement {
       text(named, { ...at, text: ({ threshold }) => threshold.toFixed(1), dx: 10, dy: -11 }),
       dot([best], { ...at, fill: INK, r: 5 }),
       text([best], { ...at, text: () => "best F1", dx: -10, dy: 4, textAnchor: "end", fontWeight: 650 }),
-      tip(steady, pointer({ ...at, title: describe })),
+      tip(steady, pointer({ ...at, title: describe, lineHeight: 1.3 })),
     ],
   }));
   return card("thresholds", title, note, drawn);
@@ -80,7 +80,7 @@ export function trainingCurve(history: ReportData["history"]): HTMLElement {
       marks: [
         line(data, { x: "number", y, z: "stage", stroke: INK, strokeWidth: 2 }),
         dot(data, { x: "number", y, fill: INK, r: data.length > 40 ? 1 : 2.5 }),
-        tip(data, pointerX({ x: "number", y, title: describe })),
+        tip(data, pointerX({ x: "number", y, title: describe, lineHeight: 1.3 })),
       ],
     }));
   const order = stages.length > 1 ? ` A line for each stage: ${stages.join(", then ")}.` : "";

@@ -7,23 +7,22 @@ const RIGHT_TO_LEFT = new RegExp(`(?=\\p{L})[${BLOCKS}]`, "u");
 const LEFT_TO_RIGHT = new RegExp(`(?![${BLOCKS}])\\p{L}`, "u");
 
 export interface Direction {
-  /** By the span's letters if they agree, and otherwise by its paragraph's first. */
+  /** Its paragraph's, by the first letter. Lines wrap that way, so the underline and label go that way too. */
   rightToLeft: boolean;
-  /** Its letters agree, in a text that may run both ways. An embedding then keeps its label and ends beside them. */
-  embedded: boolean;
+  /** That of its own letters, where they agree and the text may run both ways. */
+  embedding?: "ltr" | "rtl";
 }
 
 export function directionsIn(text: string): (span: Span) => Direction {
-  if (!RIGHT_TO_LEFT.test(text)) return () => ({ rightToLeft: false, embedded: false });
+  if (!RIGHT_TO_LEFT.test(text)) return () => ({ rightToLeft: false });
   const paragraphs = Array.from(text.matchAll(/[^\n]*\n|[^\n]+/g), ({ 0: line, index }) => ({
     start: index,
     rightToLeft: RIGHT_TO_LEFT.test(line.match(/\p{L}/u)?.[0] ?? ""),
   }));
   return ({ start, end }) => {
-    const own = text.slice(start, end);
-    const rightToLeft = RIGHT_TO_LEFT.test(own);
-    if (rightToLeft !== LEFT_TO_RIGHT.test(own)) return { rightToLeft, embedded: true };
-    const paragraph = paragraphs[firstWhere(0, paragraphs.length, (index) => paragraphs[index].start > start) - 1];
-    return { rightToLeft: paragraph.rightToLeft, embedded: false };
+    const { rightToLeft } =
+      paragraphs[firstWhere(0, paragraphs.length, (index) => paragraphs[index].start > start) - 1];
+    const [hasRight, hasLeft] = [RIGHT_TO_LEFT, LEFT_TO_RIGHT].map((letters) => letters.test(text.slice(start, end)));
+    return hasRight === hasLeft ? { rightToLeft } : { rightToLeft, embedding: hasRight ? "rtl" : "ltr" };
   };
 }

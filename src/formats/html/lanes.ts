@@ -1,7 +1,7 @@
 import { DataError } from "../../errors.ts";
 import type { Span } from "../../text/document.ts";
 
-/** Browsers flatten elements that nest some 500 deep, and a lane takes two. */
+/** Browsers flatten elements that nest some 500 deep, and a lane takes up to three. */
 const MOST_LANES = 100;
 
 /**

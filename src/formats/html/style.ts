@@ -20,7 +20,8 @@ export const VIEWER_STYLE = `
 }
 .laminer-span > span { vertical-align: var(--drop); line-height: 1.2; border-radius: .2em }
 .laminer-rtl { direction: rtl; --first: right; --last: left }
-.laminer-embedded { unicode-bidi: embed }
+.laminer-embed-ltr { unicode-bidi: embed; direction: ltr }
+.laminer-embed-rtl { unicode-bidi: embed; direction: rtl }
 .laminer-resumed { --opens: 0 }
 .laminer-paused { --closes: 0 }
 .laminer-unbroken { white-space: pre }

@@ -35,7 +35,7 @@ export function drawSpans(text: string, spans: readonly Span[], palette: Palette
     const closed = firstEnded < 0 ? [] : open.splice(firstEnded);
     for (const { underline, slot, from } of closed) {
       html[slot] = openingTags(text, underline, from, at);
-      html.push("</span></span>");
+      html.push("</span>".repeat(underline.embedding ? 3 : 2));
     }
     // A span that crosses another is drawn in pieces, all in its one lane.
     const opening = closed.map(({ underline }) => underline).filter(({ span }) => span.end > at);
@@ -97,23 +97,27 @@ function clusterEnd(text: string, at: number, end: number): number {
 }
 
 function openingTags(text: string, underline: Underline, from: number, to: number): string {
-  const { span, hue, className, lane, padding, rightToLeft, embedded } = underline;
+  const { span, hue, className, lane, padding, rightToLeft, embedding } = underline;
   const [isFirst, isLast] = [from === span.start, to === span.end];
+  const isAgainstParagraph = embedding === (rightToLeft ? "ltr" : "rtl");
+  const inLineOrder = <Side>(...sides: Side[]): Side[] => (isAgainstParagraph ? sides.reverse() : sides);
+  const [opens, closes] = inLineOrder(isFirst, isLast);
   const classes = [
     "laminer-span",
     rightToLeft && "laminer-rtl",
-    embedded && "laminer-embedded",
-    !isFirst && "laminer-resumed",
-    !isLast && "laminer-paused",
+    !opens && "laminer-resumed",
+    !closes && "laminer-paused",
     // The label's box would part joined letters, as Arabic's, so it goes at the other end.
     isInWord(text, to) && "laminer-midword",
     className,
   ];
-  const [before, after] = [isFirst ? padding[0] : 0, isLast ? padding[1] : 0];
+  const [before, after] = inLineOrder(isFirst ? padding[0] : 0, isLast ? padding[1] : 0);
   const pads = before + after > 0 ? `;padding-inline:${before.toFixed(2)}em ${after.toFixed(2)}em` : "";
   const style = `--lane:${lane};--hue:${hue}${pads}`;
   const label = escapeHtml(span.label);
   const title = typeof span.score === "number" ? `${label}, score ${span.score.toFixed(2)}` : label;
   const caption = isFirst ? ` data-label="${label}"` : "";
-  return `<span class="${classes.filter(Boolean).join(" ")}" style="${style}" title="${title}"${caption}><span>`;
+  // Without it, a browser may leave the label's box or the padding at the far end of a run of the other direction.
+  const embed = embedding ? `<span class="laminer-embed-${embedding}">` : "";
+  return `${embed}<span class="${classes.filter(Boolean).join(" ")}" style="${style}" title="${title}"${caption}><span>`;
 }
