@@ -7,7 +7,7 @@ export default defineConfig({
         test: {
           name: "quick",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{slow,spark,next}/**"],
+          exclude: ["test/{slow,spark,next,clients}/**"],
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },
@@ -15,6 +15,9 @@ export default defineConfig({
       { test: { name: "slow", include: ["test/slow/**/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 } },
       { test: { name: "spark", include: ["test/spark/*.test.ts"], testTimeout: 600_000 } },
       { test: { name: "next", include: ["test/next/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 } },
+      {
+        test: { name: "clients", include: ["test/clients/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 },
+      },
     ],
   },
 });

@@ -1,0 +1,25 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { dirname } from "node:path";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { serve } from "../server/serve.ts";
+import { scratch } from "../training/tiny.ts";
+import { programOf } from "./python.ts";
+
+test.each([
+  ["without a token", {}, []],
+  ["with a token", { LAMINER_TOKEN: "secret" }, ["--header", "Authorization: Bearer secret"]],
+])("schemathesis finds no failure in the API, %s", async (_, env, flags) => {
+  const server = await serve([], env);
+  onTestFinished(() => server.stop());
+  const args = ["run", `${server.url}/openapi.json`, "--checks", "all", "--max-examples", "500", "--no-color"];
+  const fuzzer = spawn(programOf("schemathesis"), [...args, ...flags], {
+    cwd: dirname(scratch("unused")),
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const [report, [status]] = await Promise.all([text(fuzzer.stdout), once(fuzzer, "close")]);
+  console.log(report);
+  expect([status, report]).toEqual([0, expect.stringMatching(/Tested: 3/)]);
+  expect((await server.stop("SIGTERM")).output).not.toMatch(/error|warning/);
+});
