@@ -12,7 +12,7 @@ import { launchChromium } from "../test/slow/chromium.ts";
 import { hostFolder } from "./static-host.ts";
 
 const SENTENCE = "Maria Lopez left the Bank of China for the University of Texas at Austin.";
-const WIDE: BrowserContextOptions = { viewport: { width: 1000, height: 620 }, colorScheme: "light" };
+const WIDE: BrowserContextOptions = { viewport: { width: 1000, height: 600 }, colorScheme: "light" };
 const NARROW: BrowserContextOptions = {
   viewport: { width: 390, height: 930 },
   colorScheme: "dark",
