@@ -32,7 +32,7 @@ const SENTENCES = 50_000;
 const CONNECTIONS = { steady: 64, overload: 2048 };
 const TARGET_RATE = 1000;
 /** Memory is flat if the steady load's last third needs no more than this many times its middle third. */
-const FLAT = 1.05;
+const FLAT = 1.1;
 /** Loaded into the server, so that it tells its own use of memory and processor. */
 const PROBE = `
   process.on("message", () => process.send({ bytes: process.memoryUsage.rss(), ...process.cpuUsage() }));

@@ -29,6 +29,7 @@ export class Admission {
   /** Reads the request's body and runs `answer`, within the limits. */
   async run<T>(request: IncomingMessage, response: ServerResponse, answer: (admitted: Admitted) => Promise<T>) {
     const { queue, seconds } = this.limits;
+    if (this.requests >= queue) throw unavailable(`The server's queue of ${queue} requests is full. Try again soon.`);
     let held = 0;
     const makeRoom = (bytes: number): void => {
       if (bytes > held) held += this.reserve(bytes, held);
@@ -43,9 +44,8 @@ export class Admission {
     }, seconds * 1000);
     const onClose = (): void => controller.abort(new Refusal(400, "The connection was closed."));
     response.on("close", onClose);
+    this.requests++;
     try {
-      if (++this.requests > queue)
-        throw unavailable(`The server's queue of ${queue} requests is full. Try again soon.`);
       if (/100-continue/i.test(request.headers.expect ?? "")) response.writeContinue();
       return await answer({ body: await readBody(request, makeRoom, signal), signal });
     } finally {
@@ -91,7 +91,11 @@ function readBody(request: IncomingMessage, makeRoom: (bytes: number) => void, s
         giveUp(error);
       }
     };
-    signal.addEventListener("abort", () => giveUp(signal.reason));
-    request.on("data", onData).on("end", () => resolve(Buffer.concat(chunks.splice(0))));
+    const onAbort = (): void => giveUp(signal.reason);
+    signal.addEventListener("abort", onAbort);
+    request.on("data", onData).on("end", () => {
+      signal.removeEventListener("abort", onAbort);
+      resolve(Buffer.concat(chunks.splice(0)));
+    });
   });
 }

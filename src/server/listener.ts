@@ -5,7 +5,7 @@ import { type AddressInfo, Server as SocketServer } from "node:net";
 import type { Duplex } from "node:stream";
 import { getRequestListener } from "@hono/node-server";
 import { LaminerError } from "../errors.ts";
-import { Refusal } from "./refusal.ts";
+import { type Log, Refusal } from "./refusal.ts";
 import type { App } from "./service.ts";
 
 /** NameTag's clients may put their text in the query. */
@@ -28,7 +28,11 @@ export class Listener {
   private onAllAnswered = (): void => {};
   private readonly patience: number;
 
-  constructor(app: App, seconds: number) {
+  constructor(
+    app: App,
+    seconds: number,
+    private readonly log: Log,
+  ) {
     const milliseconds = Math.ceil(seconds * 1000);
     this.patience = milliseconds + SENDING_MILLISECONDS;
     const answer = getRequestListener(app.fetch, { hostname: "localhost", errorHandler: badAddress });
@@ -49,9 +53,17 @@ export class Listener {
       .setTimeout(this.patience)
       // Otherwise Node would ask for a body that is about to be refused.
       .on("checkContinue", onRequest)
-      .on("clientError", (error, socket) => refuseUnreadable(error, socket, seconds))
+      .on("clientError", (error, socket) => {
+        const isAnswering = this.unansweredOn(socket).some(({ headersSent }) => headersSent);
+        if (socket.writable && !isAnswering) socket.write(refusalOfUnreadable(error, seconds));
+        socket.destroy();
+      })
       // A response that waits behind another is not told when its connection closes.
-      .on("connection", (socket) => socket.on("close", () => this.forgetAllOn(socket)));
+      .on("connection", (socket) => {
+        socket.on("close", () => {
+          for (const response of this.unansweredOn(socket)) this.forget(response);
+        });
+      });
   }
 
   async listen(host: string, port: number): Promise<AddressInfo> {
@@ -62,6 +74,7 @@ export class Listener {
       const remedy = LISTENING_REMEDIES[code] ?? "Give --host one of this machine's addresses.";
       throw new LaminerError(`Cannot listen on ${host}, port ${port} (${code}). ${remedy}`, { cause });
     }
+    this.server.on("error", ({ message }) => this.log(`warning: could not take a connection: ${message}`));
     return this.server.address() as AddressInfo;
   }
 
@@ -85,8 +98,8 @@ export class Listener {
     if (this.unanswered.size === 0) this.onAllAnswered();
   }
 
-  private forgetAllOn(socket: Duplex): void {
-    for (const response of this.unanswered) if (response.req.socket === socket) this.forget(response);
+  private unansweredOn(socket: Duplex): ServerResponse[] {
+    return [...this.unanswered].filter((response) => response.req.socket === socket);
   }
 }
 
@@ -95,7 +108,7 @@ function badAddress(): Response {
   return new Response(json, { status, headers: { "Content-Type": "application/json" } });
 }
 
-function refuseUnreadable({ code }: NodeJS.ErrnoException, socket: Duplex, seconds: number): void {
+function refusalOfUnreadable({ code }: NodeJS.ErrnoException, seconds: number): string {
   const refusals: Record<string, Refusal> = {
     ERR_HTTP_REQUEST_TIMEOUT: new Refusal(408, `The request did not arrive within ${seconds} s.`),
     HPE_HEADER_OVERFLOW: new Refusal(431, `The URL and headers are over ${MAX_HEADER_BYTES / 1000} kB. Use POST.`),
@@ -103,6 +116,5 @@ function refuseUnreadable({ code }: NodeJS.ErrnoException, socket: Duplex, secon
   };
   const { status, json } = refusals[code ?? ""] ?? new Refusal(400, `The request is not valid HTTP (${code}).`);
   const headers = `Content-Type: application/json\r\nContent-Length: ${Buffer.byteLength(json)}\r\nConnection: close`;
-  if (socket.writable) socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers}\r\n\r\n${json}`);
-  socket.destroy();
+  return `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers}\r\n\r\n${json}`;
 }

@@ -9,7 +9,11 @@ export class Refusal extends Error {
     message: string,
     readonly headers: Record<string, string> = {},
   ) {
+    // Nobody reads its stack, and an overloaded server makes thousands a second.
+    const depth = Error.stackTraceLimit;
+    Error.stackTraceLimit = 0;
     super(message);
+    Error.stackTraceLimit = depth;
   }
 
   get json(): string {

@@ -72,7 +72,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     needsToken: token !== undefined,
     log,
   };
-  const listener = new Listener(appOf(service, options.origins), limits.seconds);
+  const listener = new Listener(appOf(service, options.origins), limits.seconds, log);
 
   await workers.open();
   try {

@@ -60,12 +60,15 @@ export class Batcher {
         isOver: false,
         end: (failure) => {
           job.isOver = true;
+          // Signals outlive the quick collections of garbage, and so would all that their listeners hold.
+          signal.removeEventListener("abort", onAbort);
           this.waiting.get(model)?.delete(job);
           if (failure) reject(failure);
           else resolve(found);
         },
       };
-      signal.addEventListener("abort", () => job.end(signal.reason));
+      const onAbort = (): void => job.end(signal.reason);
+      signal.addEventListener("abort", onAbort);
       this.waiting.set(model, (this.waiting.get(model) ?? new Set()).add(job));
       this.callSoon();
     });
