@@ -4,6 +4,7 @@ import { Refusal } from "./refusal.ts";
 
 const PROBLEMS_SHOWN = 3;
 const LONGEST_PROBLEM = 500;
+const LONGEST_LIST = 100_000;
 
 export function decodeUtf8(bytes: Buffer, what: string): string {
   if (!isUtf8(bytes)) throw new Refusal(400, `${what} is not valid UTF-8. Convert it first.`);
@@ -33,8 +34,9 @@ export function checked<T>(value: unknown, schema: z.ZodType<T>): T {
 /** A list that is refused at its first bad item. Zod would describe each of a million. */
 export function listOf<Item extends z.ZodType>(item: Item) {
   const upToFirstBad = (list: unknown): unknown => {
-    const bad = Array.isArray(list) ? list.findIndex((each) => !item.safeParse(each).success) : -1;
-    return bad < 0 ? list : (list as unknown[]).slice(0, bad + 1);
+    if (!Array.isArray(list)) return list;
+    const bad = list.findIndex((each, index) => index === LONGEST_LIST || !item.safeParse(each).success);
+    return bad < 0 ? list : list.slice(0, bad + 1);
   };
-  return z.preprocess(upToFirstBad, z.array(item));
+  return z.preprocess(upToFirstBad, z.array(item).max(LONGEST_LIST));
 }

@@ -71,6 +71,7 @@ describe("POST /v1/tag", () => {
     [{ text: "a", texts: ["b"] }, /either "text"/],
     [{ text: 5 }, /^text: .*expected string/],
     [{ texts: ["a", 5, ...Array(100_000).fill(0)] }, /^texts\[1\]: [^.]*expected string[^.]*\.$/],
+    [{ texts: Array(100_001).fill("") }, /^texts: .*100000/],
     [{ text: "a", min_score: 1 }, /Unrecognized key: "min_score"/],
     [{ text: "a", minScore: 2 }, /^minScore: /],
     [{ text: "a", offsets: "bytes" }, /"code-points"/],

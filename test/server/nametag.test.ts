@@ -141,6 +141,13 @@ test("text is normalised to NFC, and may be empty", async () => {
   expect(await resultOf("/recognize", { data: "" })).toBe("");
 });
 
+test("a flood of combining marks comes back whole", async () => {
+  const flood = `q${"\u0301\u0323".repeat(300_000)}`;
+  expect((await resultOf("/tokenize", { data: flood, output: "vertical" })).replaceAll("\n", "")).toHaveLength(
+    flood.length,
+  );
+});
+
 test("models are listed, and go by their names up to a hyphen", async () => {
   const methods = ["tokenize", "recognize"];
   const listing = {

@@ -33,7 +33,7 @@ function tagAnswer({ models, tag }: Service): Answer {
     }
     const request = "text" in given ? checked(given, OneText) : checked(given, ManyTexts);
     const model = models.find(({ name }) => name === request.model) ?? models[0];
-    const select = selector(request, model.labels);
+    const select = selector({ ...request, labels: request.labels && [...new Set(request.labels)] }, model.labels);
     const heads =
       "text" in request ? [{ id: request.id, text: request.text }] : request.texts.map((text) => ({ text }));
     const found = await tag(

@@ -13,9 +13,10 @@ import { type Answer, type App, type Handler, jsonResponse, route, type Service 
 import type { ServedModel } from "../tagging/served-model.ts";
 import { type Control, labelNames, ownLabelsOf, type TextView, textOf, textViewsOf } from "./config.ts";
 
-const setupSchema = z.object({ schema: z.string() });
+const configSchema = z.string().max(500_000);
+const setupSchema = z.object({ schema: configSchema });
 const predictSchema = z.object({
-  label_config: z.string(),
+  label_config: configSchema,
   tasks: listOf(z.object({ id: z.unknown().optional(), data: z.custom<JsonObject>(isObject, "expected an object") })),
 });
 

@@ -49,6 +49,13 @@ function chosen<T>(choices: Map<string, T>, parameter: string, value: string): T
   throw unknown(parameter, value, choices.keys());
 }
 
+/** NFC takes time by the square of a run of marks, so one longer than any language has is done in pieces. */
+const composed = (text: string): string =>
+  text
+    .split(/(\p{M}{32})/u)
+    .map((piece) => piece.normalize())
+    .join("");
+
 function answer({ models, tag }: Service, method: "recognize" | "tokenize"): Answer {
   const recognizes = method === "recognize";
   return async ({ env }, { body, signal }) => {
@@ -64,7 +71,7 @@ function answer({ models, tag }: Service, method: "recognize" | "tokenize"): Ans
     );
 
     const pace = pacer(signal);
-    const input = await read(data.normalize("NFC"), model.description.tokenizer, pace);
+    const input = await read(composed(data), model.description.tokenizer, pace);
     const document = { text: input.text, spans: [], sentences: input.sentences.map(({ tokens }) => tokens) };
     const [spans] = recognizes ? await tag(model, [document], signal) : [[]];
 
