@@ -1,5 +1,6 @@
-import { type Materials, MissingMaterial, vocabularyTensor } from "../store/materials.ts";
+import { type Materials, MissingMaterial } from "../store/materials.ts";
 import type { StoredTensor } from "../store/safetensors.ts";
+import { vocabularyTensor } from "../store/vocabulary.ts";
 import { type Feature, forms } from "./feature.ts";
 import type { WordVectors } from "./vector-file.ts";
 

@@ -30,7 +30,8 @@ export class Table {
 
   copyRow(row: number, to: Float32Array, at: number): void {
     const { cols, values } = this;
-    const [first, scale] = [row * cols, this.scales?.[row] ?? 1];
+    const first = row * cols;
+    const scale = this.scales?.[row] ?? 1;
     for (let col = 0; col < cols; col++) to[at + col] = scale * values[first + col];
   }
 

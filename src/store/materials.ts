@@ -6,7 +6,7 @@ import type { Sentence } from "../text/document.ts";
 import { scalesName, Table } from "./eight-bits.ts";
 import { inherit } from "./inherit.ts";
 import type { StoredTensor } from "./safetensors.ts";
-import { Vocabulary } from "./vocabulary.ts";
+import { Vocabulary, vocabularyTensor } from "./vocabulary.ts";
 
 export interface Stock {
   tensors: Map<string, StoredTensor>;
@@ -26,20 +26,6 @@ type Succession = "grow" | "keep" | "replace";
 
 /** A saved model lacks something that its own settings call for. */
 export class MissingMaterial extends Error {}
-
-export function vocabularyTensor(entries: readonly string[]): StoredTensor {
-  const values = new TextEncoder().encode(JSON.stringify(entries));
-  return { shape: [values.length], values };
-}
-
-function entriesOf(tensor: StoredTensor | undefined): string[] | undefined {
-  try {
-    const entries: unknown = JSON.parse(new TextDecoder().decode(tensor?.values));
-    return Array.isArray(entries) && entries.every((entry) => typeof entry === "string") ? entries : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * Hands a network its parameters, vocabularies and facts by name: from a saved model's stock, or newly made from the
@@ -112,9 +98,9 @@ export class Materials implements ParameterSource {
       if (!ancestor || succession !== "keep") for (const entry of collect(corpus)) entries.add(entry);
       this.stock.tensors.set(name, vocabularyTensor([...entries]));
     }
-    const entries = entriesOf(this.stock.tensors.get(name));
-    if (!entries) throw new MissingMaterial(name);
-    return new Vocabulary(entries);
+    const vocabulary = Vocabulary.from(this.stock.tensors.get(name));
+    if (!vocabulary) throw new MissingMaterial(name);
+    return vocabulary;
   }
 
   /** A small JSON value that was measured on the training corpus. */

@@ -1,19 +1,71 @@
-/** Strings numbered from 0. */
-export class Vocabulary {
-  private readonly ids = new Map<string, number>();
+import type { StoredTensor } from "./safetensors.ts";
 
-  constructor(readonly entries: readonly string[]) {
-    for (let id = 0; id < entries.length; id++) this.ids.set(entries[id], id);
+/** FNV-1a, with its high bits folded into the low ones. */
+function hashOf(text: string, from: number, to: number): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = from; at < to; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash ^ (hash >>> 15);
+}
+
+/** Strings numbered from 0. They stay joined in one, since making a string and a key for each is most of loading a model. */
+export class Vocabulary {
+  readonly size: number;
+  /** Entry i is text.slice(edges[i], edges[i + 1]). */
+  private readonly edges: Int32Array;
+  /** An open hash table of ids, with −1 where it is empty. */
+  private readonly slots: Int32Array;
+  private list: string[] | undefined;
+
+  private constructor(
+    private readonly text: string,
+    lengths: readonly number[],
+  ) {
+    this.size = lengths.length;
+    const edges = new Int32Array(this.size + 1);
+    const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * this.size + 1))).fill(-1);
+    const mask = slots.length - 1;
+    for (let id = 0; id < this.size; id++) {
+      edges[id + 1] = edges[id] + lengths[id];
+      let slot = hashOf(text, edges[id], edges[id + 1]) & mask;
+      while (slots[slot] >= 0) slot = (slot + 1) & mask;
+      slots[slot] = id;
+    }
+    [this.edges, this.slots] = [edges, slots];
   }
 
-  get size(): number {
-    return this.entries.length;
+  /** Undefined unless `vocabularyTensor` made it. */
+  static from(tensor: StoredTensor | undefined): Vocabulary | undefined {
+    try {
+      const { text, lengths } = JSON.parse(new TextDecoder().decode(tensor?.values));
+      let total = 0;
+      for (const length of lengths) total += Number.isInteger(length) && length >= 0 ? length : Number.NaN;
+      return typeof text === "string" && total === text.length ? new Vocabulary(text, lengths) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  get entries(): readonly string[] {
+    this.list ??= Array.from({ length: this.size }, (_, id) => this.text.slice(this.edges[id], this.edges[id + 1]));
+    return this.list;
   }
 
   /** −1 for a string that is not in it. */
   idOf(entry: string): number {
-    return this.ids.get(entry) ?? -1;
+    const { text, edges, slots } = this;
+    const mask = slots.length - 1;
+    for (let slot = hashOf(entry, 0, entry.length) & mask; ; slot = (slot + 1) & mask) {
+      const id = slots[slot];
+      if (id < 0 || (edges[id + 1] - edges[id] === entry.length && text.startsWith(entry, edges[id]))) return id;
+    }
   }
+}
+
+/** The entries must be distinct. */
+export function vocabularyTensor(entries: readonly string[]): StoredTensor {
+  const joined = { text: entries.join(""), lengths: entries.map(({ length }) => length) };
+  const values = new TextEncoder().encode(JSON.stringify(joined));
+  return { shape: [values.length], values };
 }
 
 /** The distinct items in order of first appearance, and for each item its place among them. */

@@ -12,7 +12,7 @@ with safe_open(sys.argv[1], "numpy") as file:
 save_file(tensors, sys.argv[2], metadata)
 print(json.dumps({
     "labels": json.loads(metadata["labels"]),
-    "words": json.loads(tensors["forms.vocabulary"].tobytes()),
+    "words": json.loads(tensors["forms.vocabulary"].tobytes())["text"],
     "weights": {name: [list(t.shape), t.ravel().tolist()] for name, t in tensors.items() if t.dtype == "float32"},
 }))
 `;
