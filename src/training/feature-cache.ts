@@ -1,7 +1,7 @@
 // Frozen language models' rows on disk: a file of float32 for each text, named by a hash of all that it depends on.
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
+import { mkdir, statfs } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { type FeatureStore, passageFor, widthOf } from "../embeddings/contextual/contextual.ts";
@@ -20,6 +20,8 @@ import { type Progress, plural } from "./progress.ts";
 /** Changes whenever the same files and words come to give other rows. */
 const VERSION = 1;
 const BATCH_WORDS = 512;
+/** Of the disk's free space. A full disk would cost the run its checkpoints and its model. */
+const MAX_DISK_SHARE = 0.8;
 
 export function defaultCacheFolder(): string {
   return process.env.LAMINER_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "laminer");
@@ -37,6 +39,7 @@ interface Shelf {
 }
 
 const sha256 = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
+const megabytes = (bytes: number): string => `${Math.ceil(bytes / 1e6)} MB`;
 const bytesOf = ({ buffer, byteOffset, byteLength }: Float32Array): Uint8Array =>
   new Uint8Array(buffer, byteOffset, byteLength);
 
@@ -72,11 +75,15 @@ export class FeatureCache implements FeatureStore {
       for (const [model, shelf] of this.shelves) await this.fillShelf(model, shelf, sentences, watching);
     } catch (error) {
       if (!isFileError(error)) throw error;
-      const message =
-        `Cannot write to the feature cache in ${this.folder}: ${causeOf(error)}. ` +
-        "Every epoch will compute the features again, which is slow; --cache names another folder.";
-      watching.report({ kind: "notice", message });
+      this.giveUp(causeOf(error), watching);
     }
+  }
+
+  private giveUp(cause: string, { report }: Watching): void {
+    const message =
+      `Cannot write to the feature cache in ${this.folder}: ${cause}. ` +
+      "Every epoch will compute the features again, which is slow; --cache names another folder.";
+    report({ kind: "notice", message });
   }
 
   private async fillShelf(
@@ -94,11 +101,16 @@ export class FeatureCache implements FeatureStore {
       .filter(([path, words]) => statSync(path, { throwIfNoEntry: false })?.size !== 4 * width * words.length)
       .sort(([, a], [, b]) => a.length - b.length);
     const total = missing.reduce((sum, [, words]) => sum + words.length, 0);
-    const message =
-      total === 0
-        ? `The features of ${shelf.name} are in the cache already.`
-        : `Computing the features of ${shelf.name} for ${plural(total, "token")}: ${Math.ceil((4 * width * total) / 1e6)} MB in ${this.folder}.`;
-    watching.report({ kind: "notice", message });
+    const notify = (message: string): void => watching.report({ kind: "notice", message });
+    if (total === 0) return notify(`The features of ${shelf.name} are in the cache already.`);
+    const bytes = 4 * width * total;
+    const free = await freeBytes(shelf.folder);
+    if (bytes > MAX_DISK_SHARE * free) {
+      return this.giveUp(`${shelf.name} needs ${megabytes(bytes)}, and the disk has ${megabytes(free)} free`, watching);
+    }
+    notify(
+      `Computing the features of ${shelf.name} for ${plural(total, "token")}: ${megabytes(bytes)} in ${this.folder}.`,
+    );
 
     const began = performance.now();
     let tokens = 0;
@@ -126,9 +138,17 @@ export class FeatureCache implements FeatureStore {
   }
 }
 
+/** Private, since features give much of their text away. */
+const makeFolder = (path: string): Promise<unknown> => mkdir(path, { recursive: true, mode: 0o700 });
+
+async function freeBytes(folder: string): Promise<number> {
+  await makeFolder(folder);
+  const { bavail, bsize } = await statfs(folder);
+  return bavail * bsize;
+}
+
 async function write(path: string, rows: Float32Array): Promise<void> {
-  // Features give much of their text away.
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await makeFolder(dirname(path));
   await writeAtomically(path, [bytesOf(rows)]);
 }
 

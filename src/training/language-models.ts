@@ -10,6 +10,7 @@ import type { Arena } from "../engine/arena.ts";
 import { DataError, UsageError } from "../errors.ts";
 import { type Materials, MissingMaterial } from "../store/materials.ts";
 import type { Watching } from "./feature-cache.ts";
+import { resumableLayers } from "./tuning.ts";
 
 export interface LanguageModelOptions {
   /** A BERT, DistilBERT, RoBERTa, XLM-R or MiniLM encoder: its name on the Hugging Face hub, or its folder. */
@@ -37,7 +38,10 @@ export interface OpenedSource {
   digest: string;
 }
 
-export function checkLanguageModels({ bert, elmo, flair = [] }: LanguageModelOptions): void {
+export function checkLanguageModels({ bert, elmo, flair = [], cache }: LanguageModelOptions): void {
+  if (cache !== undefined && cache !== false && (typeof cache !== "string" || cache === "")) {
+    throw new UsageError("--cache takes a folder, or none (in the library, false). Leave it out for the default.");
+  }
   if (bert !== undefined) checkBertSource(bert);
   if (elmo !== undefined && !existsSync(elmo)) throw new UsageError(`${elmo}: no such folder. Check --elmo.`);
   if (!Array.isArray(flair)) throw new UsageError("flair takes a list of files.");
@@ -56,6 +60,12 @@ async function bertSource(
   });
   const wanted = settings.bertLayers === "all" ? shape.layers : settings.bertLayers;
   if (wanted > shape.layers) throw new UsageError(`bertLayers cannot be ${wanted}: ${given} has only ${shape.layers}.`);
+  if (fineTune && wanted > resumableLayers(shape)) {
+    const message =
+      `With ${wanted} layers of ${given} to train, a checkpoint may pass 4 GB, which is too large for --resume. ` +
+      `To be able to resume, --set bertLayers=${resumableLayers(shape)} or fewer.`;
+    report({ kind: "notice", message });
+  }
   const config: BertConfig = {
     shape,
     context: settings.bertContext,
@@ -83,6 +93,12 @@ export async function readSources(
   return sources;
 }
 
+/** A loop, since `every` takes seconds over an encoder. */
+function isAllFinite(values: ArrayLike<number>): boolean {
+  for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) return false;
+  return true;
+}
+
 export async function openSources(
   sources: readonly Source[],
   materials: Materials,
@@ -93,6 +109,10 @@ export async function openSources(
     const hash = createHash("sha256").update(JSON.stringify([record.kind, record.config]));
     const hashing: Pretrained["tensor"] = (name) => {
       const found = tensor(name);
+      if (found && !isAllFinite(found.values)) {
+        const problem = `${name} holds values that are not finite. Download or save the model again.`;
+        throw new DataError(problem, { file: given });
+      }
       if (found) hash.update(found.values);
       return found;
     };

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -129,7 +129,26 @@ test.each([
   await expect(trainTiny({ bert: writeTinyBert(scratch("bert"), changes) })).rejects.toThrow(message);
 });
 
+function replaceWithFolder(path) {
+  rmSync(path);
+  mkdirSync(path);
+}
+
+function addSubwords(path) {
+  const file = JSON.parse(readFileSync(path, "utf8"));
+  const { length } = Object.keys(file.model.vocab);
+  for (const i of range(20)) file.model.vocab[`extra${i}`] = length + i;
+  writeFileSync(path, JSON.stringify(file));
+}
+
+const endWithNaN = (path) => writeFileSync(path, readFileSync(path).fill(0xff, readFileSync(path).length - 4));
+
 test.each([
+  ["config.json", replaceWithFolder, /config.json: cannot be read: it is a folder/],
+  ["tokenizer.json", replaceWithFolder, /tokenizer.json: cannot be read: it is a folder/],
+  ["model.safetensors", replaceWithFolder, /model.safetensors: (cannot be read|this file is cut short)/],
+  ["tokenizer.json", addSubwords, /tokenizer.json is missing, or does not fit/],
+  ["model.safetensors", endWithNaN, /layer.4.output.LayerNorm.bias holds values that are not finite/],
   ["tokenizer.json", (path) => rmSync(path), /there is no tokenizer.json.*save_pretrained/],
   ["tokenizer.json", (path) => writeFileSync(path, "{}"), /tokenizer.json is missing, or does not fit/],
   ["config.json", (path) => writeFileSync(path, "<html>"), /config.json is not a JSON object/],

@@ -7,6 +7,12 @@ import { ARCHITECTURE_NAMES } from "../../src/models/architectures.ts";
 import { writeTinyBert } from "../embeddings/bert.ts";
 import { bytesOf, collect, corpus, LEARNING, scratch, trainTiny } from "./tiny.ts";
 
+vi.mock("node:fs/promises", async (original) => {
+  const real = await original();
+  return { ...real, statfs: (...args) => disk.statfs?.() ?? real.statfs(...args) };
+});
+const disk = vi.hoisted(() => ({ statfs: undefined }));
+
 const bert = writeTinyBert(scratch("bert"));
 const few = corpus.slice(0, 8);
 /** Documents of four sentences, so that there are passages. */
@@ -30,6 +36,7 @@ const filesIn = (folder) =>
 afterEach(() => {
   vi.unstubAllEnvs();
   vi.restoreAllMocks();
+  disk.statfs = undefined;
 });
 
 test.each(ARCHITECTURE_NAMES)("%s trains with BERT, ELMo and Flair at once, saves, loads and tags", async (arch) => {
@@ -64,6 +71,14 @@ test("the cache changes nothing but the time, whether empty, full, damaged, dele
   const unwritable = await run(join(scratch("file", ""), "cache"));
   expect(unwritable.notices).toMatch(/Cannot write to the feature cache/);
   for (const { model } of [first, second, damaged, deleted, unwritable]) expect(await digest(model)).toBe(expected);
+});
+
+test("the cache does not fill the disk", async () => {
+  const cache = scratch("cache");
+  disk.statfs = () => ({ bavail: 1, bsize: 4096 });
+  const { notices } = await trainTiny({ bert, cache }, few);
+  expect(notices).toMatch(/Cannot write to the feature cache .*: bert needs 1 MB, and the disk has/);
+  expect(filesIn(cache)).toEqual([]);
 });
 
 test("training reads the cache, which other weights do not share and tagging leaves alone", async () => {
@@ -125,6 +140,49 @@ test("fine-tuning is saved within a long epoch, and resumes from there to the sa
   expect(await digest(resumed.model)).toBe(await digest(unbroken.model));
 });
 
+test("a large encoder is told at the start how many layers leave a checkpoint that can be resumed", async () => {
+  const sizes = { hidden_size: 1024, intermediate_size: 4096, num_attention_heads: 16, num_hidden_layers: 24 };
+  const large = writeTinyBert(scratch("bert"), sizes);
+  const noticesWith = async (bertLayers) => {
+    const notices = [];
+    const onProgress = ({ message }) => notices.push(message);
+    const options = { bert: large, fineTune: true, settings: { bertLayers }, onProgress };
+    // Its weights are the tiny ones.
+    await expect(trainTiny(options, few)).rejects.toThrow(/does not fit/);
+    return notices.join("\n");
+  };
+  expect(await noticesWith("all")).toMatch(/With 24 layers .* too large for --resume.*bertLayers=19 /);
+  expect(await noticesWith(19)).not.toMatch(/--resume/);
+});
+
+test.each([
+  [false, 32],
+  [false, 8],
+  [true, 32],
+  [true, 8],
+])("with fineTune %s, a model saved in %i bits is a start that needs none of its files", async (fineTune, bits) => {
+  const files = scratch("pretrained");
+  cpSync("test/fixtures", files, { recursive: true });
+  // So many positions make a table that is large enough to be rounded.
+  const folder = writeTinyBert(join(files, "bert"), { max_position_embeddings: 512 }, undefined, 18);
+  const sources = { bert: folder, elmo: join(files, "elmo"), flair: [join(files, "flair", "forward.pt")] };
+  const settings = { ...LEARNING.settings, ...(fineTune && { bertLayers: 2, bertRate: 0.003 }) };
+  const common = { arch: "span", cache: scratch("cache") };
+  const { model } = await trainTiny({ ...common, ...sources, fineTune, epochs: 30, settings }, few);
+  rmSync(files, { recursive: true });
+  const init = await model.toBytes({ bits });
+  expect(Buffer.from(init).includes("position_embeddings.weight:scales")).toBe(bits === 8);
+
+  const still = { learningRate: 1e-9, ...(fineTune && { bertRate: 1e-9 }) };
+  const heir = await load(await bytesOf((await trainTiny({ ...common, init, settings: still }, few)).model));
+  const found = async (each) => (await spansOf(each)).flat().map(({ start, end, label }) => [start, end, label]);
+  expect((await evaluate(heir, few)).f1).toBeGreaterThan(0.5);
+  expect(await found(heir)).toEqual(await found(await load(init)));
+  const tuned = (each) => each.model.materials.parameters.get("bert.0/layers.4.expand.weight")?.value.floats ?? [];
+  expect([...tuned(heir)]).toEqual([...tuned(model)].map((weight) => expect.closeTo(weight, 5)));
+  expect(tuned(heir).length > 0).toBe(fineTune);
+});
+
 test("an encoder from the hub is named, not stored, and other files under that name are refused", async () => {
   const [home, revision] = [scratch("home"), "a".repeat(40)];
   const repository = join(home, "hub", "models--tiny--bert");
@@ -152,6 +210,9 @@ test.each([
   [{ bert, fineTune: true, settings: { bertLayers: 6 } }, /bertLayers cannot be 6: .* has only 5/],
   [{ bert: "./no/such/folder" }, /no such folder, nor a hub name/],
   [{ bert: join(bert, "config.json") }, /is a file/],
+  [{ bert: join(bert, "config.json", "below") }, /no such folder, nor a hub name/],
+  [{ bert, cache: "" }, /--cache takes a folder/],
+  [{ bert, cache: true }, /--cache takes a folder/],
   [{ elmo: "nowhere" }, /Check --elmo/],
   [{ flair: ["nothing.pt"] }, /Check --flair/],
 ])("%j is refused", async (options, message) => {

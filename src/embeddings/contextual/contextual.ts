@@ -25,11 +25,9 @@ export class Contextual {
   /** Only while training. */
   store: FeatureStore | undefined;
   readonly passageWords: number;
-  readonly isTuned: boolean;
 
   constructor(readonly models: readonly LanguageModel[] = []) {
     this.passageWords = Math.max(0, ...models.map(({ passageWords = 0 }) => passageWords));
-    this.isTuned = models.some(({ isTuned }) => isTuned);
   }
 
   /** For each language model: (tokens, layers · size). */

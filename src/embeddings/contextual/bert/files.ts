@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { createReadStream, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DataError, ModelFileError, UsageError } from "../../../errors.ts";
+import { causeOf, isFileError } from "../../../store/file-errors.ts";
 import { fetchFromHub, type HubOptions, isHubName } from "../../../store/hub.ts";
 import { openTensorFile } from "../../../store/tensor-file.ts";
 import type { Pretrained } from "../language-model.ts";
@@ -40,7 +41,7 @@ export interface BertFiles extends Pick<Pretrained, "tensor"> {
 
 /** A folder wins over a hub name that is spelt the same. */
 export function checkBertSource(source: string): "folder" | "hub" {
-  const status = statSync(source, { throwIfNoEntry: false });
+  const status = existsSync(source) ? statSync(source) : undefined;
   if (status?.isDirectory()) return "folder";
   if (status) throw new UsageError(`${source} is a file. Give --bert the folder that holds ${FILES.join(", ")}.`);
   if (isHubName(source)) return "hub";
@@ -57,18 +58,28 @@ function requireFiles(source: string, folder: string, files: readonly string[]):
   );
 }
 
+function reading<T>(file: string, read: (file: string) => T): T {
+  try {
+    return read(file);
+  } catch (cause) {
+    if (!isFileError(cause)) throw cause;
+    throw new DataError(`cannot be read: ${causeOf(cause)}. Download or save the encoder again.`, { file }, { cause });
+  }
+}
+
 function readShape(source: string, folder: string): BertShape {
   requireFiles(source, folder, [CONFIG_FILE]);
-  return shapeOf(readFileSync(join(folder, CONFIG_FILE), "utf8"), source);
+  const text = reading(join(folder, CONFIG_FILE), (file) => readFileSync(file, "utf8"));
+  return shapeOf(text, source);
 }
 
 function openFolder(source: string, folder: string): BertFiles {
   const shape = readShape(source, folder);
   requireFiles(source, folder, FILES);
-  const weights = openTensorFile(join(folder, WEIGHTS_FILE));
+  const weights = reading(join(folder, WEIGHTS_FILE), openTensorFile);
   const readers = new Map([...weights].map(([name, read]) => [bertName(name), read]));
   readers.set(TOKENIZER_FILE, () => {
-    const values = readFileSync(join(folder, TOKENIZER_FILE));
+    const values = reading(join(folder, TOKENIZER_FILE), (file) => readFileSync(file));
     return { shape: [values.length], values };
   });
   return { shape, tensor: (name) => readers.get(name)?.() };

@@ -7,10 +7,13 @@ import { TOKENIZER_FILE } from "./config.ts";
 const MAX_WORD_LENGTH = 256;
 const MAX_SUBWORDS = 32;
 const MAX_REMEMBERED_WORDS = 100_000;
+/** A few subwords with no embedding are read as unknown. With more than this many times the rows, it is another model's. */
+const MAX_VOCABULARY_RATIO = 1.01;
 
 const fileSchema = z.looseObject({
   added_tokens: z.array(z.looseObject({ special: z.boolean().optional() })).default([]),
   pre_tokenizer: z.looseObject({ type: z.string() }).nullable(),
+  model: z.looseObject({ vocab: z.custom<object>((vocab) => vocab instanceof Object) }),
 });
 
 /** Splits words one by one, as `transformers` does with `is_split_into_words`. */
@@ -25,6 +28,9 @@ export class Subwords {
   static open(bytes: Uint8Array, size: number): Subwords {
     try {
       const file = fileSchema.parse(JSON.parse(new TextDecoder().decode(bytes)));
+      const { vocab } = file.model;
+      const { length } = Array.isArray(vocab) ? vocab : Object.keys(vocab);
+      if (length > MAX_VOCABULARY_RATIO * size) throw new RangeError(`${length} subwords for ${size} embeddings.`);
       // "[SEP]" in a user's text is only text.
       const added_tokens = file.added_tokens.filter(({ special }) => !special);
       // Byte-level subwords mark the start of a word by the space before it.
