@@ -7,7 +7,7 @@ import { addOwnApi } from "./api/routes.ts";
 import { addLabelStudioApi } from "./label-studio/routes.ts";
 import { addNameTagApi, NAMETAG_PATHS } from "./nametag/routes.ts";
 import { asRefusal, Refusal } from "./refusal.ts";
-import { type App, route, type Service } from "./service.ts";
+import { type App, type Handler, route, type Service } from "./service.ts";
 
 const PLAYGROUND = fileURLToPath(new URL("../web", import.meta.url));
 const PREFLIGHT_SECONDS = 600;
@@ -31,12 +31,18 @@ export function appOf(service: Service, origins: readonly string[]): App {
   addLabelStudioApi(app, service);
   route(app, ["GET"], "/playground.json", (context) => context.json({ server: true }));
 
-  const playground = serveStatic({ root: PLAYGROUND });
-  app.notFound(async (context) => {
-    const file = await playground(context, async () => {});
+  // A browser would keep a page from before an upgrade, and ask for scripts that are gone.
+  const serveFile = serveStatic({
+    root: PLAYGROUND,
+    onFound: (_, context) => context.header("Cache-Control", "no-cache"),
+  });
+  const playground: Handler = async (context) => {
+    const file = await serveFile(context, async () => {});
     if (file) return file;
     throw new Refusal(404, `There is nothing at ${quoted(context.req.path)}. /openapi.json describes the API.`);
-  });
+  };
+  route(app, ["GET"], "/", playground);
+  app.notFound(playground);
   app.onError((error, context) => {
     const { status, message, json, headers } = asRefusal(error, service.log);
     const isPlain = NAMETAG_PATHS.includes(context.req.path);

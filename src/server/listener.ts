@@ -1,15 +1,14 @@
-// The socket's side of things: listening, requests that are not HTTP, and stopping without cutting one short.
+// The socket's side of things: listening, and stopping without cutting a request short.
 import { once } from "node:events";
-import { createServer, type RequestListener, type Server, type ServerResponse, STATUS_CODES } from "node:http";
+import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
 import { type AddressInfo, Server as SocketServer } from "node:net";
 import type { Duplex } from "node:stream";
 import { getRequestListener } from "@hono/node-server";
 import { LaminerError } from "../errors.ts";
-import { type Log, Refusal } from "./refusal.ts";
+import { badAddress, JSON_TYPE, MAX_HEADER_BYTES, refusalOfHeaders, refusalOfUnreadable } from "./bad-http.ts";
+import type { Log } from "./refusal.ts";
 import type { App } from "./service.ts";
 
-/** NameTag's clients may put their text in the query. */
-const MAX_HEADER_BYTES = 128_000;
 /** Longer than the minute for which load balancers tend to keep an idle connection. */
 const KEEP_ALIVE_MILLISECONDS = 75_000;
 /** Beyond a request's own time, for its answer to be sent. */
@@ -40,10 +39,13 @@ export class Listener {
       this.unanswered.add(response);
       if (this.isStopping) response.setHeader("Connection", "close");
       response.on("close", () => this.forget(response));
-      answer(request, response);
+      const refusal = refusalOfHeaders(request);
+      if (refusal) response.writeHead(refusal.status, JSON_TYPE).end(refusal.json);
+      else answer(request, response);
     };
     const options = {
       maxHeaderSize: MAX_HEADER_BYTES,
+      requireHostHeader: false,
       headersTimeout: milliseconds,
       requestTimeout: this.patience,
       keepAliveTimeout: KEEP_ALIVE_MILLISECONDS,
@@ -53,6 +55,7 @@ export class Listener {
       .setTimeout(this.patience)
       // Otherwise Node would ask for a body that is about to be refused.
       .on("checkContinue", onRequest)
+      .on("checkExpectation", onRequest)
       .on("clientError", (error, socket) => {
         const isAnswering = this.unansweredOn(socket).some(({ headersSent }) => headersSent);
         if (socket.writable && !isAnswering) socket.write(refusalOfUnreadable(error, seconds));
@@ -101,20 +104,4 @@ export class Listener {
   private unansweredOn(socket: Duplex): ServerResponse[] {
     return [...this.unanswered].filter((response) => response.req.socket === socket);
   }
-}
-
-function badAddress(): Response {
-  const { json, status } = new Refusal(400, "The request's URL or Host header is not valid.");
-  return new Response(json, { status, headers: { "Content-Type": "application/json" } });
-}
-
-function refusalOfUnreadable({ code }: NodeJS.ErrnoException, seconds: number): string {
-  const refusals: Record<string, Refusal> = {
-    ERR_HTTP_REQUEST_TIMEOUT: new Refusal(408, `The request did not arrive within ${seconds} s.`),
-    HPE_HEADER_OVERFLOW: new Refusal(431, `The URL and headers are over ${MAX_HEADER_BYTES / 1000} kB. Use POST.`),
-    HPE_INVALID_URL: new Refusal(400, "The URL has a character that it may not. Percent-encode it."),
-  };
-  const { status, json } = refusals[code ?? ""] ?? new Refusal(400, `The request is not valid HTTP (${code}).`);
-  const headers = `Content-Type: application/json\r\nContent-Length: ${Buffer.byteLength(json)}\r\nConnection: close`;
-  return `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers}\r\n\r\n${json}`;
 }

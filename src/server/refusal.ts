@@ -1,6 +1,6 @@
 import { LaminerError } from "../errors.ts";
 
-export type RefusalStatus = 400 | 401 | 404 | 405 | 408 | 409 | 413 | 431 | 500 | 503;
+export type RefusalStatus = 400 | 401 | 404 | 405 | 408 | 409 | 413 | 417 | 431 | 500 | 503;
 
 /** Why a request gets no answer, in words for its sender. They may quote the request, so they are never logged. */
 export class Refusal extends Error {

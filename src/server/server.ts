@@ -46,13 +46,15 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     log,
   });
 
-  const [admission, checkToken] = [new Admission(limits), tokenCheck(token)];
+  const checkToken = tokenCheck(token);
+  // Two queues, so that whoever has no token cannot fill the one for tagging.
+  const [tagging, open] = [new Admission(limits), new Admission(limits)];
   const checkRunning = (): void => {
     if (listener.isStopping) throw unavailable("The server is stopping.");
     if (!workers.areAlive) throw unavailable("No worker will start. The server's log says why.");
   };
-  const limited =
-    (answer: Answer): Handler =>
+  const within =
+    (admission: Admission, answer: Answer): Handler =>
     (context) => {
       checkRunning();
       return admission.run(context.env.incoming, context.env.outgoing, (admitted) => answer(context, admitted));
@@ -60,10 +62,10 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const service: Service = {
     models,
     tag: (model, documents, signal) => batcher.tag(model, documents, signal),
-    limited,
+    limited: (answer) => within(open, answer),
     guarded: (answer) => (context) => {
       checkToken(context.env.incoming.headers.authorization);
-      return limited(answer)(context);
+      return within(tagging, answer)(context);
     },
     health(context) {
       checkRunning();

@@ -17,9 +17,9 @@ export interface Service {
   /** The first is the default. */
   models: readonly ServedModel[];
   tag(model: ServedModel, documents: readonly Document[], signal: AbortSignal): Promise<Span[][]>;
-  /** Answers within the limits. */
+  /** Answers anyone, within the limits. */
   limited(answer: Answer): Handler;
-  /** The same, and only to those who have the token. */
+  /** The same, in a queue of its own, and only to those who have the token. */
   guarded(answer: Answer): Handler;
   health: Handler;
   needsToken: boolean;

@@ -133,6 +133,9 @@ test("the OpenAPI document fits what is taken and what is answered", async () =>
 test("serves the playground, tells it to use the server, and serves no other file", async () => {
   const page = await server.call("/");
   expect([page.status, page.headers.get("content-type")]).toEqual([200, "text/html; charset=utf-8"]);
+  for (const path of ["/", "/app/main.js"]) {
+    expect((await server.call(path)).headers.get("cache-control")).toBe("no-cache");
+  }
   expect((await server.call("/playground.json")).body).toEqual({ server: true });
   for (const path of ["/index.js", "/../index.js", "/..%2findex.js", "/%2e%2e/index.js", "/%00", "/%"]) {
     const answer = await server.raw(`GET ${path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n`);
@@ -143,6 +146,7 @@ test("serves the playground, tells it to use the server, and serves no other fil
 test("names the methods that a path takes", async () => {
   const { status, headers, body } = await server.call("/v1/tag");
   expect([status, headers.get("allow"), body.error.message]).toEqual([405, "POST", "This path takes POST, not GET."]);
+  expect((await server.post("/", { text })).status).toBe(405);
   expect((await fetch(`${server.url}/health`, { method: "HEAD" })).status).toBe(200);
 });
 

@@ -84,11 +84,36 @@ test("refuses a task without the text", async () => {
   expect((await predict(config(), "text")).body.error.message).toMatch(/^tasks\[0\].data: expected an object/);
 });
 
+test("the closest claim to a label counts, whether the config or the task makes it", async () => {
+  const withOptions = config('<Label value="loc"/><Label value="PER"/><Label value="Who" alias="PER"/>').replace(
+    "<Labels",
+    '<Labels value="$options"',
+  );
+  const options = [null, { value: 5 }, { value: "LOC" }, { value: "Person", predicted_values: "PER" }];
+  const labelsFor = async (data) => new Set((await regionsOf(withOptions, data)).flatMap(({ value }) => value.labels));
+  expect(await labelsFor({ body })).toEqual(new Set(["loc", "PER"]));
+  expect(await labelsFor({ body, options })).toEqual(new Set(["LOC", "Person"]));
+});
+
+test.each([
+  ["a long template", config(ALL, `value="${" ".repeat(400_000)}$body"`), Array(1000).fill({ body: "" })],
+  ["a repeated field", config(ALL, `value="${"$body ".repeat(100)}"`), [{ body: " ".repeat(100_000) }]],
+  [
+    "labels that are read again and again",
+    `<View><Text name="t" value="$body"/>${'<Labels name="l" toName="t" value="$options"/>'.repeat(100)}</View>`,
+    [{ body: "", options: [{ value: "x", predicted_values: ",".repeat(100_000) }] }],
+  ],
+])("refuses a small request that stands for a vast one: %s", async (_, schema, data) => {
+  const { status, body } = await predict(schema, ...data);
+  expect([status, body.error?.message]).toEqual([400, expect.stringMatching(/over 10 times the request's size/)]);
+});
+
 test("each model has its own address", async () => {
   const setUp = (name) => server.post(`/label-studio/${name}/setup`, { schema: config() });
   expect((await setUp("other")).body.model_version).toMatch(/^other-\w{8}$/);
   expect((await server.call("/label-studio/other/health")).status).toBe(200);
-  expect(await setUp("english")).toMatchObject({ status: 404, body: { error: { message: /There are: news, other/ } } });
+  const { status, body } = await setUp("english");
+  expect([status, body.error.message]).toEqual([404, expect.stringMatching(/There are: news, other/)]);
 });
 
 test("hears of a project's events, and does not pretend to train", async () => {

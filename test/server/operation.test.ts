@@ -37,7 +37,8 @@ describe("limits", () => {
     const refused = await server.post("/v1/tag", SHORT);
     expect(refused).toMatchObject(refusal(503, /queue of 2 requests is full/));
     expect(refused.headers.get("retry-after")).toBe("1");
-    expect(await server.call("/recognize?data=a")).toMatchObject({ status: 503, body: /queue/ });
+    const plain = { status: 503, body: expect.stringMatching(/^The server's queue/) };
+    expect(await server.call("/recognize?data=a")).toMatchObject(plain);
     expect((await server.call("/health")).body).toEqual({ status: "ok" });
 
     first.answer.catch(() => {});
@@ -71,6 +72,10 @@ describe("limits", () => {
     expect(await server.raw("hello\r\n\r\n")).toMatch(/^HTTP\/1.1 400 .*\{"error":.*not valid HTTP/s);
     const badHost = "GET /health HTTP/1.1\r\nHost: a b\r\nConnection: close\r\n\r\n";
     expect(await server.raw(badHost)).toMatch(/^HTTP\/1.1 400 .*\{"error":.*Host/s);
+    const headOnly = (lines) => server.raw(`GET /health ${lines}\r\nConnection: close\r\n\r\n`);
+    expect(await headOnly("HTTP/1.1")).toMatch(/^HTTP\/1.1 400 .*\{"error":.*no Host/s);
+    expect(await headOnly("HTTP/1.1\r\nHost: a\r\nExpect: x")).toMatch(/^HTTP\/1.1 417 .*\{"error":.*Expect/s);
+    expect(await headOnly("HTTP/1.0")).toMatch(/^HTTP\/1.1 200 /);
     expect(await server.call(`/recognize?data=${"a".repeat(128_000)}`)).toMatchObject(refusal(431, /Use POST/));
   });
 });
@@ -105,6 +110,15 @@ test("a token guards every route that tags, as a bearer token or a password", as
     expect((await server.call(route)).status).toBe(200);
   }
   expect((await server.call("/openapi.json")).body.paths["/v1/tag"].post.security).toHaveLength(2);
+});
+
+test("the webhook, which takes no token, cannot fill the queue of those who have it", async () => {
+  const server = await started(["--max-queue", "1"], { LAMINER_TOKEN: "t" });
+  const held = await server.begin("/webhook");
+  expect((await server.post("/webhook", {})).status).toBe(503);
+  expect((await server.post("/v1/tag", SHORT, { Authorization: "Bearer t" })).status).toBe(200);
+  held.sending.end("{}");
+  expect((await held.answer).status).toBe(200);
 });
 
 test("CORS lets in the origins that were named, errors included", async () => {

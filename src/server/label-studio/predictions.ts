@@ -1,0 +1,95 @@
+// What a model finds in a project's tasks, under the project's own names.
+import { z } from "zod";
+import { quoted } from "../../formats/common/report.ts";
+import { roundScore } from "../../formats/json/fields.ts";
+import { isObject, type JsonObject } from "../../formats/json/values.ts";
+import type { Document, Span } from "../../text/document.ts";
+import { mapOffsets } from "../../text/offsets.ts";
+import { distinctSpans } from "../../text/spans.ts";
+import { checked, listOf, parseJson } from "../json-body.ts";
+import { pacer } from "../pace.ts";
+import { Refusal } from "../refusal.ts";
+import { type Answer, jsonResponse, type Service } from "../service.ts";
+import type { ServedModel } from "../tagging/served-model.ts";
+import { type Control, configSchema, type TextView, textViewsOf } from "./config.ts";
+import { type LabelOffer, nameOf } from "./labels.ts";
+import { TaskReader } from "./tasks.ts";
+
+const predictSchema = z.object({
+  label_config: configSchema,
+  tasks: listOf(z.object({ data: z.custom<JsonObject>(isObject, "expected an object") })),
+});
+
+/** Label Studio asks again for a task's predictions only if this has changed. */
+export const versionOf = ({ name, version }: ServedModel): string => `${name}-${version}`;
+
+/** The views that the model has something for, and the model's labels that no control offers. */
+export function usableViews(config: string, { name, labels }: ServedModel): { views: TextView[]; leftOut: string[] } {
+  const offers = ({ value, offer }: Control): string[] => labels.filter((label) => value || nameOf(label, [offer]));
+  const views = textViewsOf(config).filter(({ controls }) => controls.some((control) => offers(control).length > 0));
+  const offered = new Set([...new Set(views.flatMap(({ controls }) => controls))].flatMap(offers));
+  if (offered.size > 0) return { views, leftOut: labels.filter((label) => !offered.has(label)) };
+  const remedy = `Use those, or name them as in <Label value="…" predicted_values=${quoted(labels[0])}/>.`;
+  throw new Refusal(400, `The labelling config has none of the labels of ${name}: ${labels.join(", ")}. ${remedy}`);
+}
+
+export function predict(model: ServedModel, { tag }: Service): Answer {
+  return async (_, { body, signal }) => {
+    const { label_config, tasks } = checked(parseJson(body), predictSchema);
+    const { views } = usableViews(label_config, model);
+    const [reader, pace] = [new TaskReader(body.length), pacer(signal)];
+    const predictions = tasks.map(() => ({ regions: [] as string[], total: 0 }));
+
+    for (const view of views) {
+      const documents: Document[] = [];
+      for (const [index, { data }] of tasks.entries()) {
+        const text = reader.textOf(view, data);
+        if (text === undefined) {
+          throw new Refusal(400, `tasks[${index}].data has no text for ${quoted(view.value)}. Give it that field.`);
+        }
+        documents.push({ text, spans: [] });
+        await pace(1);
+      }
+      const found = await tag(model, documents, signal);
+      for (const [index, prediction] of predictions.entries()) {
+        const offers: LabelOffer[][] = [];
+        for (const control of view.controls) {
+          const own = reader.ownOfferOf(control, tasks[index].data);
+          offers.push(own ? [control.offer, own] : [control.offer]);
+          await pace(1 + (own?.size ?? 0));
+        }
+        for (const region of regionsOf(view, offers, documents[index].text, found[index])) {
+          prediction.regions.push(JSON.stringify({ id: `laminer-${prediction.regions.length + 1}`, ...region }));
+          prediction.total += region.score;
+          await pace(1);
+        }
+      }
+    }
+    const results = predictions.map(({ regions, total }) => {
+      const score = regions.length > 0 ? roundScore(total / regions.length) : undefined;
+      return `${JSON.stringify({ model_version: versionOf(model), score }).slice(0, -1)},"result":[${regions.join()}]}`;
+    });
+    return jsonResponse(`{"results":[${results.join()}]}`);
+  };
+}
+
+/** `offers[i]` are those of the view's control `i`. A span goes to the first control that offers its label. */
+function* regionsOf(view: TextView, offers: readonly LabelOffer[][], text: string, spans: readonly Span[]) {
+  const { fromUtf16 } = mapOffsets(text);
+  const labels = [...new Set(spans.map(({ label }) => label))];
+  const namesOf = new Map(labels.map((label) => [label, offers.map((each) => nameOf(label, each))]));
+  const named = spans.flatMap((span) => {
+    const names = namesOf.get(span.label) ?? [];
+    const control = names.findIndex(Boolean);
+    return control < 0 ? [] : { ...span, label: names[control] as string, control };
+  });
+  for (const { start, end, label, score, control } of distinctSpans(named)) {
+    yield {
+      from_name: view.controls[control].name,
+      to_name: view.name,
+      type: "labels",
+      value: { start: fromUtf16(start), end: fromUtf16(end), text: text.slice(start, end), labels: [label] },
+      score: roundScore(score) ?? 1,
+    };
+  }
+}
