@@ -1,6 +1,7 @@
 import type { Excerpt } from "../../src/evaluation/disagreements.ts";
 import type { Match } from "../../src/evaluation/matching.ts";
 import { type Tally, withRates } from "../../src/evaluation/score.ts";
+import type { Span } from "../../src/text/document.ts";
 
 export type Kind = Exclude<Match["kind"], "correct">;
 
@@ -19,15 +20,18 @@ export interface Mistake {
   words: string;
 }
 
+/** A search box cannot hold a line break, and nobody types one that fell inside a name. */
+const onOneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+const wordsOf = ({ text }: Excerpt, { start, end }: Span): string => onOneLine(text.slice(start, end));
+
 /** Most confident first. A missed entity has no score, so those come last, in the corpus's order. */
 export function mistakesIn(excerpts: readonly Excerpt[]): Mistake[] {
   const mistakes = excerpts.flatMap((excerpt) =>
-    excerpt.matches.flatMap((match): Mistake[] => {
-      const { start, end } = match.gold ?? match.predicted;
-      return match.kind === "correct"
+    excerpt.matches.flatMap((match): Mistake[] =>
+      match.kind === "correct"
         ? []
-        : [{ kind: match.kind, match, excerpt, words: excerpt.text.slice(start, end) }];
-    }),
+        : [{ kind: match.kind, match, excerpt, words: wordsOf(excerpt, match.gold ?? match.predicted) }],
+    ),
   );
   const confidence = ({ match }: Mistake): number => match.predicted?.score ?? -Number.MAX_VALUE;
   return mistakes.sort((a, b) => confidence(b) - confidence(a));
@@ -45,7 +49,7 @@ export interface Filter {
 }
 
 export function passing(mistakes: readonly Mistake[], filter: Filter): Mistake[] {
-  const words = filter.words?.trim().toLowerCase();
+  const words = onOneLine(filter.words ?? "").toLowerCase();
   return mistakes.filter(({ kind, excerpt, match: { gold, predicted } }) => {
     const sides = [gold, predicted];
     return (
@@ -53,7 +57,7 @@ export function passing(mistakes: readonly Mistake[], filter: Filter): Mistake[]
       (!filter.label || sides.some((span) => span?.label === filter.label)) &&
       (!filter.gold || gold?.label === filter.gold) &&
       (!filter.predicted || predicted?.label === filter.predicted) &&
-      (!words || sides.some((span) => span && excerpt.text.slice(span.start, span.end).toLowerCase().includes(words)))
+      (!words || sides.some((span) => span && wordsOf(excerpt, span).toLowerCase().includes(words)))
     );
   });
 }

@@ -3,7 +3,7 @@ const HUES = [255, 150, 45, 315, 200, 10, 95, 285, 345, 125, 175, 230];
 
 const CUSTOMARY = [/^org/i, /^(loc|gpe|place)/i, /^per(son)?$/i, /^misc/i];
 
-/** Gives labels different hues, while there are hues left. The usual labels have the same ones everywhere. */
+/** Gives labels different hues, while there are hues left. The usual labels take their own, if those are free. */
 export class Palette {
   readonly #slots = new Map<string, number>();
 
