@@ -5,6 +5,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
+import { Dice } from "./dice.ts";
 import { readExamples, writeExamples } from "./example.ts";
 import { openGum } from "./gum.ts";
 import { labelOpenText, PIECE_SENTENCES } from "./labelling.ts";
@@ -30,14 +31,17 @@ const STUDENT = {
   vectorWords: "all",
 };
 
+/** The student ends on the gold data, with enough other sentences that it forgets little. */
+const FINISH = { others: 4000, epochs: "3", settings: { learningRate: 0.001, batch: 32, dropout: 0.3, maxLength: 12 } };
+
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 const command = new Command("npm run english --")
   .argument("<folder>", "where to keep the work files")
   .requiredOption("--data <dir>", "the folder that holds gum/ and open-text/")
   .option("--python <path>", "a Python whose spaCy has en_core_web_lg", "python3")
-  .option("--pieces <n>", `how many pieces of ${PIECE_SENTENCES} sentences the teacher labels`, Number, 10)
-  .option("--epochs <n>", "of the student", Number, 5)
+  .option("--pieces <n>", `how many pieces of ${PIECE_SENTENCES} sentences the teacher labels`, Number, 30)
+  .option("--epochs <n>", "of the student", Number, 4)
   .option("--threads <n>", "to compute on", Number, 1)
   .option("--laminer <path>", "the built command", here("../dist/cli/main.js"))
   .option("-o, --output <model>", "the file to write", here("../models/english.laminer"))
@@ -73,4 +77,10 @@ const corpus = await workshop.file(`corpus-${pieces}.jsonl`, (path) =>
 const student = await workshop.file(`student-${pieces}-${epochs}.laminer`, (path) =>
   workshop.train([corpus, "--dev", devFile, "--vectors", vectors, "--epochs", String(epochs)], STUDENT, path),
 );
-run(process.execPath, [laminer, "convert", student, "--bits", "8", "--about", here("about.txt"), "-o", output]);
+const lastLesson = await workshop.file(`last-lesson-${pieces}.jsonl`, async (path) =>
+  writeExamples(path, [...gold, ...new Dice(1).shuffled(await readExamples(corpus)).slice(0, FINISH.others)]),
+);
+const finished = await workshop.file(`finished-${pieces}-${epochs}.laminer`, (path) =>
+  workshop.train([lastLesson, "--dev", devFile, "--init", student, "--epochs", FINISH.epochs], FINISH.settings, path),
+);
+run(process.execPath, [laminer, "convert", finished, "--bits", "8", "--about", here("about.txt"), "-o", output]);

@@ -195,8 +195,9 @@ export class TrainingLoop {
     const { stage, epoch, best } = this.position;
     const usable = best !== undefined && stage === model.network.stages.length - 1;
     if (usable) this.keepBest();
+    const rates = this.run.tuning ? "learningRate or bertRate" : "learningRate";
     throw new Divergence(
-      `Training diverged in epoch ${epoch + 1}: the loss is not finite. Train again with a lower --set learningRate.`,
+      `Training diverged in epoch ${epoch + 1}: the loss is not finite. Train again with a lower --set ${rates}.`,
       usable ? model : undefined,
     );
   }

@@ -57,8 +57,10 @@ export class Subwords {
     const known = this.remembered.get(beginning);
     if (known) return known;
     const all: number[] = this.tokenizer.encode(this.prefix + beginning, { add_special_tokens: false }).ids;
-    const ids =
-      all.length > 0 ? all.slice(0, MAX_SUBWORDS).map((id) => (id < this.size ? id : this.unknown)) : [this.unknown];
+    // A unigram vocabulary has the window's marks among its ordinary pieces.
+    const usable = (id: number): number =>
+      id < this.size && id !== this.opening && id !== this.closing ? id : this.unknown;
+    const ids = all.length > 0 ? all.slice(0, MAX_SUBWORDS).map(usable) : [this.unknown];
     if (this.remembered.size >= MAX_REMEMBERED_WORDS) this.remembered.clear();
     // A slice of a text would keep all of that text alive.
     this.remembered.set(` ${beginning}`.slice(1), ids);

@@ -1,0 +1,43 @@
+import { statSync } from "node:fs";
+import { afterAll, expect, test } from "vitest";
+import { predictions, readBracketed, tally } from "../../english/benchmarks.ts";
+import { innerOnes } from "../../english/example.ts";
+import { load } from "../../src/index.ts";
+
+const model = await load();
+afterAll(() => model.dispose());
+
+const namesIn = async (text) => (await model.tag(text)).map(({ label, text }) => `${label} ${text}`);
+
+test("it finds the person, both organisations and the places inside them", async () => {
+  expect(await namesIn("Maria Lopez left the Bank of China for the University of Texas at Austin.")).toEqual([
+    "PER Maria Lopez",
+    "ORG Bank of China",
+    "LOC China",
+    "ORG University of Texas at Austin",
+    "LOC Texas",
+    "LOC Austin",
+  ]);
+});
+
+test("it finds nine inner names in ten in plain sentences", async () => {
+  const plain = readBracketed(new URL("plain-sentences.txt", import.meta.url));
+  const { precision, recall } = tally(plain, await predictions(model, plain), innerOnes);
+  expect(recall).toBeGreaterThanOrEqual(0.9);
+  expect(precision).toBeGreaterThanOrEqual(0.9);
+});
+
+test.each([
+  ["a title and an article", "President Obama flew to the Netherlands.", ["PER Obama", "LOC Netherlands"]],
+  ["pronouns and common nouns", "She told the doctor that her company had left the city.", []],
+  ["nationalities and dates", "Two French students arrived on Monday, 3 March.", []],
+  ["lower case", "angela merkel flew to paris on monday", ["PER angela merkel", "LOC paris"]],
+  ["capitals", "ANGELA MERKEL FLEW TO PARIS ON MONDAY", ["PER ANGELA MERKEL", "LOC PARIS"]],
+  ["unseen names", "Mrs Tavrilka Ozumbrey was born in Quenthorp.", ["PER Tavrilka Ozumbrey", "LOC Quenthorp"]],
+])("it gives names alone, with %s", async (_, text, names) => {
+  expect(await namesIn(text)).toEqual(names);
+});
+
+test("its file is at most 15 MB", () => {
+  expect(statSync(new URL("../../models/english.laminer", import.meta.url)).size).toBeLessThanOrEqual(15e6);
+});
