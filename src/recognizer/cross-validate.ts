@@ -14,6 +14,7 @@ import { digestOfAncestor } from "../training/init.ts";
 import { type Notify, plural } from "../training/progress.ts";
 import type { CheckedChoices } from "../training/settings.ts";
 import { checkTrainOptions, type TrainOptions } from "../training/train-model.ts";
+import { checkIsCorpus } from "./arguments.ts";
 import { evaluate } from "./evaluate.ts";
 import { FoldCheckpoint, type FoldSpans } from "./fold-checkpoint.ts";
 import { DivergenceError, train } from "./train.ts";
@@ -37,6 +38,7 @@ export async function crossValidate(
   documents: readonly Document[],
   { folds: count = 5, ...options }: CrossValidateOptions = {},
 ): Promise<CrossValidation> {
+  checkIsCorpus(documents, "The data to cross-validate");
   const notify: Notify = (message) => options.onProgress?.({ kind: "notice", message });
   const choices = await checkTrainOptions({ ...options, resume: false });
   for (const [index, document] of documents.entries()) checkDocument(document, index);

@@ -8,10 +8,13 @@ import { withRates } from "../evaluation/score.ts";
 import type { Document } from "../text/document.ts";
 import { unreachableSpans } from "../text/windows.ts";
 import { DevSet } from "../training/dev-set.ts";
+import { checkIsCorpus } from "./arguments.ts";
 import { Recognizer, type TagOptions } from "./recognizer.ts";
 
 /** A model, or the gold texts as some system has tagged them. */
 type System = Recognizer | readonly Document[];
+
+const isSystem = (system: System): boolean => system instanceof Recognizer || Array.isArray(system);
 
 /** The options for tagging apply to models, not to documents that are tagged already. */
 export interface EvaluateOptions extends TagOptions, BootstrapOptions {}
@@ -37,6 +40,10 @@ export async function examine(
   given: readonly Document[],
   options: EvaluateOptions,
 ): Promise<Examination> {
+  if (!isSystem(system)) {
+    throw new UsageError("evaluate takes a model, as `await load()` gives, or a list of tagged documents.");
+  }
+  checkIsCorpus(given, "The gold data");
   const goldSet = new GoldSet(given);
   const gold = goldSet.documents;
   const matched = await run(system, goldSet, options);
@@ -64,10 +71,10 @@ export async function compare(
   gold: readonly Document[],
   options: EvaluateOptions = {},
 ): Promise<Comparison> {
-  const isSystem = (system: System): boolean => system instanceof Recognizer || Array.isArray(system);
   if (![a, b].every((side) => Array.isArray(side) && side.length > 0 && side.every(isSystem))) {
     throw new UsageError("Each side of a comparison is a list of runs, as in compare([a], [b], gold).");
   }
+  checkIsCorpus(gold, "The gold data");
   const goldSet = new GoldSet(gold);
   const runs: MatchedDocument[][] = [];
   for (const system of [...a, ...b]) runs.push(await run(system, goldSet, options));

@@ -1,6 +1,6 @@
 import { type BackendOptions, openBackend } from "../engine/open-backend.ts";
 import type { Model } from "../models/model.ts";
-import { MODEL_FILE, type ModelSource } from "../models/model-file.ts";
+import { ENGLISH, MODEL_FILE, type ModelSource } from "../models/model-file.ts";
 import { readModel } from "../models/read-model.ts";
 import { writeArchive } from "../store/files.ts";
 import type { Progress } from "../training/progress.ts";
@@ -31,7 +31,7 @@ export function recognizerOf(model: Model): Recognizer {
  * const model = await load();
  * await model.tag("She works for the Bank of China.");
  */
-export async function load(source: ModelSource = "english", options: LoadOptions = {}): Promise<Recognizer> {
+export async function load(source: ModelSource = ENGLISH, options: LoadOptions = {}): Promise<Recognizer> {
   const { signal, onProgress } = options;
   const model = await readModel(source, await openBackend(options), {
     signal,

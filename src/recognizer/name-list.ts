@@ -2,7 +2,8 @@ import { breathe } from "../engine/breathe.ts";
 import { DataError, UsageError } from "../errors.ts";
 import type { Document, Span } from "../text/document.ts";
 import { LONGEST_NAME, Matcher } from "../text/names/matcher.ts";
-import type { Entity, Recognizer, TaggedDocument, TagOptions } from "./recognizer.ts";
+import { checkTagAllInputs } from "./arguments.ts";
+import { type Entity, Recognizer, type TaggedDocument, type TagOptions } from "./recognizer.ts";
 import { selector } from "./select.ts";
 import { markingStalls, STALLED } from "./stalls.ts";
 import { asDocument, type Taggable } from "./taggable.ts";
@@ -63,16 +64,13 @@ export class NameList {
 
   /** Streams each document back with its entities, in order. */
   async *tagAll(inputs: Inputs, options: NameTagOptions = {}): AsyncIterable<TaggedDocument> {
-    const { model, flat, minScore, labels, signal } = options;
-    const known = [...new Set([...(model?.info.labels ?? []), ...this.matcher.labels])];
-    const unknown = labels?.find((label) => !known.includes(label));
-    if (unknown !== undefined) {
-      const owner = model ? "Neither the list nor the model has a" : "The list has no";
-      const shown = `${known.slice(0, 50).join(", ")}${known.length > 50 ? ", …" : "."}`;
-      throw new UsageError(`${owner} label "${unknown}". The labels are: ${shown}`);
+    const { model, signal } = options;
+    if (model !== undefined && !(model instanceof Recognizer)) {
+      throw new UsageError("`model` must be a model, as `await load()` gives.");
     }
-    const select = selector({ flat, minScore, labels }, known);
-    if (typeof inputs === "string") throw new UsageError("tagAll takes a list or stream of texts. For one, use tag.");
+    const known = [...new Set([...(model?.info.labels ?? []), ...this.matcher.labels])];
+    const select = selector(options, known, model ? "Neither the list nor the model has a" : "The list has no");
+    checkTagAllInputs(inputs);
 
     const documents = model?.tagAll(inputs, { signal }) ?? markingStalls(documentsOf(inputs), signal);
     let sinceTurn = 0;

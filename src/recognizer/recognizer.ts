@@ -4,6 +4,7 @@ import type { Model } from "../models/model.ts";
 import { archiveOf, MODEL_FILE, type SaveOptions } from "../models/model-file.ts";
 import { type Archive, encodeArchive } from "../store/safetensors.ts";
 import type { Document, Span } from "../text/document.ts";
+import { checkTagAllInputs } from "./arguments.ts";
 import { type Selection, selector } from "./select.ts";
 import { type Helpers, tagStream } from "./tag-stream.ts";
 import { asDocument, isTokens, type Taggable, tokenRanges } from "./taggable.ts";
@@ -81,7 +82,7 @@ export class Recognizer {
   }
 
   /**
-   * The entities in a text, outer before inner.
+   * The entities in a text, outer before inner. A list is the tokens of one sentence: for many texts, use `tagAll`.
    *
    * @example
    * await model.tag("Bank of China");
@@ -101,7 +102,7 @@ export class Recognizer {
   ): AsyncIterable<TaggedDocument> {
     const { model } = this;
     const select = selector(options, model.description.labels);
-    if (typeof inputs === "string") throw new UsageError("tagAll takes a list or stream of texts. For one, use tag.");
+    checkTagAllInputs(inputs);
     const ofTokens = new WeakSet<Document>();
     async function* documents(): AsyncIterable<Document> {
       let index = 0;
@@ -126,6 +127,7 @@ export class Recognizer {
 
   /** Writes one `.laminer` file, whole or not at all. */
   async save(path: string, options?: SaveOptions): Promise<void> {
+    if (typeof path !== "string") throw new UsageError('save takes the path of a file, such as "mine.laminer".');
     const archive = archiveOf(this.model, options);
     if (!this.#facilities.write) throw new UsageError("There are no files to write in a browser. Use toBytes.");
     await this.#facilities.write(path, archive);

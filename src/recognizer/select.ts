@@ -12,13 +12,21 @@ export interface Selection {
   labels?: readonly string[];
 }
 
+const MOST_LABELS_SHOWN = 50;
+
+/** `lack` begins the message about a label that is not among the `known`. */
 export function selector(
   { flat, minScore = 0, labels }: Selection,
   known: readonly string[],
+  lack = "The model has no",
 ): (spans: Span[]) => Span[] {
   if (!(minScore >= 0 && minScore <= 1)) throw new UsageError(`The lowest score must be from 0 to 1, not ${minScore}.`);
+  if (!Array.isArray(labels ?? [])) throw new UsageError('`labels` must be a list, such as ["PER"].');
   const unknown = labels?.find((label) => !known.includes(label));
-  if (unknown !== undefined) throw new UsageError(`The model has no label "${unknown}". It has: ${known.join(", ")}.`);
+  if (unknown !== undefined) {
+    const shown = `${known.slice(0, MOST_LABELS_SHOWN).join(", ")}${known.length > MOST_LABELS_SHOWN ? ", …" : "."}`;
+    throw new UsageError(`${lack} label "${unknown}". The labels are: ${shown}`);
+  }
   return (spans) => {
     const kept = distinctSpans(
       spans.filter(({ label, score = 1 }) => score >= minScore && (labels?.includes(label) ?? true)),

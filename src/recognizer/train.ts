@@ -2,6 +2,7 @@ import { LaminerError, UsageError } from "../errors.ts";
 import type { Document } from "../text/document.ts";
 import { Divergence } from "../training/loop.ts";
 import { type TrainOptions, trainModel } from "../training/train-model.ts";
+import { isListOrStream } from "./arguments.ts";
 import { recognizerOf } from "./load.ts";
 import type { Recognizer } from "./recognizer.ts";
 
@@ -29,15 +30,7 @@ export async function train(
   documents: Iterable<Document> | AsyncIterable<Document>,
   options: TrainOptions = {},
 ): Promise<Recognizer> {
-  if (
-    !(
-      typeof documents === "object" &&
-      documents !== null &&
-      (Symbol.iterator in documents || Symbol.asyncIterator in documents)
-    )
-  ) {
-    throw new UsageError("train takes documents, as `await readCorpus(path)` gives.");
-  }
+  if (!isListOrStream(documents)) throw new UsageError("train takes documents, as `await readCorpus(path)` gives.");
   const corpus: Document[] = [];
   for await (const document of documents) corpus.push(document);
   try {

@@ -35,7 +35,7 @@ test("options choose among the entities", async () => {
 });
 
 test("mistakes are explained", async () => {
-  await expect(model.tag("Ada", { labels: ["per"] })).rejects.toThrow(/no label "per". It has: LOC, ORG, PER/);
+  await expect(model.tag("Ada", { labels: ["per"] })).rejects.toThrow(/no label "per". The labels are: LOC, ORG, PER/);
   await expect(model.tag("Ada", { minScore: 50 })).rejects.toThrow(UsageError);
   await expect(model.tag(undefined)).rejects.toThrow(DataError);
   await expect(collect(model.tagAll("Ada"))).rejects.toThrow(/For one, use tag/);

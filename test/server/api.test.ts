@@ -76,7 +76,7 @@ describe("POST /v1/tag", () => {
     [{ text: "a", minScore: 2 }, /^minScore: /],
     [{ text: "a", offsets: "bytes" }, /"code-points"/],
     [{ text: "a", labels: ["CAR"] }, /^labels\[0\]: .*"LOC"/],
-    [{ text: "a", labels: ["LOC"], model: "names" }, /no label "LOC". It has: NAME/],
+    [{ text: "a", labels: ["LOC"], model: "names" }, /no label "LOC". The labels are: NAME/],
     [{ text: "a", model: "pos" }, /trained with POS tags/],
     ...["english", main.path, `${server.url}/m.laminer`, "__proto__"].map((model) => [
       { text: "a", model },
