@@ -31,7 +31,9 @@ export function viteSuite(archive: () => string) {
         elmo: "test/fixtures/elmo",
         flair: ["test/fixtures/flair/forward.pt"],
       };
-      const { model } = await trainTiny({ ...LEARNING, epochs: 40, ...encoders, cache: false }, corpus.slice(0, 4));
+      // Enough steps to know four sentences by heart, so that no entity is near the threshold.
+      const recipe = { arch: "span", epochs: 40, settings: { ...LEARNING.settings, batch: 1, learningRate: 0.02 } };
+      const { model } = await trainTiny({ ...recipe, ...encoders, cache: false }, corpus.slice(0, 4));
       mkdirSync(join(app, "public"));
       writeFileSync(join(app, "public/mine.laminer"), await model.toBytes());
       expected = { english: await (await load()).tag(SENTENCE), mine: await model.tag(text) };

@@ -1,12 +1,14 @@
 // What a user does to get the package, in a scratch folder that sees nothing of the checkout's tools.
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { afterAll, expect } from "vitest";
 
 const scratch = mkdtempSync(join(tmpdir(), "laminer-package-"));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+// On a slow disk this takes longer than Vitest lets a worker stay silent.
+afterAll(() => rm(scratch, { recursive: true, force: true }));
 
 export const SENTENCE = "Maria Lopez left the Bank of China for the University of Texas at Austin.";
 export const NO_COMPILER = { CC: "no-such-compiler" };
