@@ -38,6 +38,19 @@ test("it learns new labels and words, and gives up the labels that the new data 
   expect(heir.info.card.about).toBeUndefined();
 });
 
+test("from the English model, it learns a new label on new words", async () => {
+  const documents = ["Zorvexamib", "Quilbramib", "Tesdrolamib", "Varnuximib"].map((drug) => ({
+    text: `They sell ${drug} in Peru.`,
+    spans: [
+      { start: 10, end: 10 + drug.length, label: "DRUG" },
+      { start: 14 + drug.length, end: 18 + drug.length, label: "LOC" },
+    ],
+  }));
+  const heir = await train(documents, { init: "english", dev: "none", threads: 1 });
+  const entities = await heir.tag("They sell Plofendamib in Chile.");
+  expect(entities.map(({ label, text }) => `${label} ${text}`)).toEqual(["DRUG Plofendamib", "LOC Chile"]);
+});
+
 test("it keeps the vectors, and the columns of POS tags", async () => {
   const vectors = scratch("vectors.txt", "the 1 0 0.5\nof 0 1 -2\nZyxwv 3 1 1\n");
   const tagged = (documents, other) =>
