@@ -55,10 +55,12 @@ function ablations(shared: Omit<Experiment, "published">, published: number[] = 
 
 const NO_POS = ["--set", "pos=false"];
 const ENGLISH = vectors("en");
+/** The default preset takes a file's first words for its commonest, and this one is in no order. */
+const ALL_ENGLISH = [...ENGLISH, "--set", "vectorWords=all"];
 
 const CURVE_INPUTS: [name: string, model: string, flags: string[]][] = [
   ["plain", "Nothing", []],
-  ["vectors", "Vectors", ENGLISH],
+  ["vectors", "Vectors", ALL_ENGLISH],
   ["minilm", "MiniLM", ["--bert", "sentence-transformers/all-MiniLM-L6-v2"]],
   ["bert", "bert-base", BERT],
 ];
@@ -89,7 +91,7 @@ export const EXPERIMENTS: Experiment[] = [
     },
     [92.28, 92.26, 92.23],
   ),
-  { name: "gum-span", table: "gum", corpus: "gum", model: "`span`", flags: ENGLISH },
+  { name: "gum-span", table: "gum", corpus: "gum", model: "`span`", flags: ALL_ENGLISH },
   ...["lstm-crf", "seq2seq"].map(
     (arch): Experiment => ({
       name: `gum-${arch}`,

@@ -82,7 +82,7 @@ export async function perform(run: Run, { data, weights, work, laminer, threads 
   const seconds = readFileSync(times, "utf8").trim().split(/\s+/).map(Number);
   return {
     command: `laminer train ${trainingArguments(run, (file) => file).join(" ")}`,
-    machine: `${cpus()[0].model}, ${execute(process.execPath, [laminer, "--version"]).trim()}`,
+    machine: `${cpus()[0].model}, ${execute(process.execPath, [laminer, "--version"]).trim().replace("\n", ", ")}`,
     cpuSeconds: Math.round(sumOf(seconds)),
     devF1: card.dev?.f1,
     ...{ precision, recall, f1, interval, sentences, detector },

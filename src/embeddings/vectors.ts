@@ -9,8 +9,11 @@ export const VECTORS = "vectors.";
 const TABLE = `${VECTORS}table`;
 const VOCABULARY = `${VECTORS}vocabulary`;
 
-/** The forms under which a word is looked up, in order. */
-export const lookupForms = (word: string): string[] => [word, word.toLowerCase()];
+/** The forms under which a word is looked up, in order. A headline's "LONDON" may be listed only as "London". */
+export function lookupForms(word: string): string[] {
+  const lower = word.toLowerCase();
+  return [word, lower, lower.replace(/(?<![^-])\p{L}/gu, (initial) => initial.toUpperCase()), word.toUpperCase()];
+}
 
 export function vectorTensors({ words, size, values }: WordVectors): [string, StoredTensor][] {
   return [
@@ -34,10 +37,8 @@ export function frozenVectors(materials: Materials): Feature | undefined {
       const value = graph.arena.zeros(words.length, size);
       const { floats } = value;
       for (const [row, word] of words.entries()) {
-        const id = lookupForms(word)
-          .map((form) => vocabulary.idOf(form))
-          .find((candidate) => candidate >= 0);
-        if (id !== undefined) table.copyRow(id, floats, row * size);
+        const form = vocabulary.idOf(word) >= 0 ? word : lookupForms(word).find((each) => vocabulary.idOf(each) >= 0);
+        if (form !== undefined) table.copyRow(vocabulary.idOf(form), floats, row * size);
       }
       return [{ value }];
     },

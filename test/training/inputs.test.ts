@@ -51,8 +51,8 @@ describe("vectors", () => {
   const rows = "of 1 1\nand 2 2\nthe 3 3\nzebra 4 4\nbank 5 5\nBank 6 6\n";
 
   /** The first number of each word's vector, in a model that has been saved, and loaded without the vector file. */
-  async function valuesOf(words, options) {
-    const vectors = scratch("vectors.txt", rows);
+  async function valuesOf(words, options, file = rows) {
+    const vectors = scratch("vectors.txt", file);
     const { model: trained, notices } = await trainTiny({ ...options, vectors }, documents);
     rmSync(vectors);
     const { materials, arena } = (await load(await bytesOf(trained))).model;
@@ -65,6 +65,12 @@ describe("vectors", () => {
     const { values, notices } = await valuesOf(words, { settings: { vectorWords: 1 } });
     expect(values).toEqual([1, 0, 0, 3, 6, 5, 0]);
     expect(notices).toContain("Kept 4 vectors of size 2, which cover 50.0% of the training tokens.");
+  });
+
+  test("are found in whatever letter case the file has a word", async () => {
+    const words = ["LONDON", "london", "NEW-YORK", "Nato", "émile", "Paris"];
+    const file = `${rows}London 7 7\nNew-York 8 8\nNATO 9 9\nÉmile 10 10\n`;
+    expect((await valuesOf(words, {}, file)).values).toEqual([7, 7, 8, 9, 10, 0]);
   });
 
   test("are all kept by the paper's preset", async () => {
