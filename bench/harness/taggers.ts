@@ -9,7 +9,7 @@ import { type JobInput, runCommand } from "./laminer.ts";
 export const TAGGERS = {
   seq2seq: { preset: "paper", trained: 256, tagged: 2000, peerTagged: 1000, epochs: 2 },
   "lstm-crf": { preset: "paper", trained: 256, tagged: 2000, peerTagged: 1000, epochs: 2 },
-  span: { preset: "default", trained: 640, tagged: 8000, peerTagged: 2000, epochs: 3 },
+  span: { preset: "default", trained: 3000, tagged: 8000, peerTagged: 2000, epochs: 3 },
 } as const;
 export type Arch = keyof typeof TAGGERS;
 export const ARCHS = Object.keys(TAGGERS) as Arch[];
