@@ -19,7 +19,7 @@ export const LEARNT_SENTENCES = 2000;
 const WARM_UP_SENTENCES = 128;
 
 /** What the preset gives for all of GENIA, though only a part is trained on. */
-export async function settingsOf(bench: Bench, arch: Arch): Promise<Record<string, unknown>> {
+async function settingsOf(bench: Bench, arch: Arch): Promise<Record<string, unknown>> {
   const { ARCHITECTURES }: typeof import("../../src/models/architectures.ts") = await import(
     pathToFileURL(join(bench.dist, "models/architectures.js")).href
   );

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { describePlace } from "../errors.ts";
-import type { Document, Sentence, Span } from "../text/document.ts";
+import { type Document, isAnnotated, type Sentence, type Span } from "../text/document.ts";
 import { defaultHabit } from "../text/habit.ts";
 import { goldSentences } from "../text/sentences.ts";
 import { compareLabels } from "../text/spans.ts";
@@ -80,7 +80,7 @@ class Survey {
     const opening = sentences[0]?.words ?? [];
     const repeated = sentences.length > 0 && isRepeat(this.seenDocuments, document.text);
     if (repeated) note(this.findings.repeatedDocuments, place, opening);
-    if (document.annotated === false) note(this.findings.unannotatedDocuments, place, opening);
+    if (!isAnnotated(document)) note(this.findings.unannotatedDocuments, place, opening);
     else if (document.spans.length === 0) note(this.findings.emptyDocuments, place, opening);
 
     for (const sentence of sentences) {
@@ -89,7 +89,7 @@ class Survey {
         note(this.findings.repeatedSentences, place, sentence.words);
       }
       this.addEntities(sentence, place);
-      if (document.annotated !== false) this.consistency.add(sentence, place);
+      if (isAnnotated(document)) this.consistency.add(sentence, place);
     }
   }
 

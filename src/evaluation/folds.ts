@@ -1,8 +1,7 @@
 import { Random } from "../engine/random.ts";
 import { DataError, UsageError } from "../errors.ts";
-import type { Document } from "../text/document.ts";
+import { type Document, isAnnotated } from "../text/document.ts";
 import type { Evaluation } from "./evaluation.ts";
-import { isAnnotated } from "./gold-set.ts";
 import type { Scores } from "./score.ts";
 import type { RateSpreads } from "./statistics.ts";
 

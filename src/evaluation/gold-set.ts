@@ -1,12 +1,10 @@
 import { DataError } from "../errors.ts";
-import type { Document } from "../text/document.ts";
+import { type Document, isAnnotated } from "../text/document.ts";
 import { checkDocument } from "../text/validate.ts";
 import type { MatchedDocument } from "./breakdown.ts";
 import { GoldLayout } from "./gold-layout.ts";
 import { matchSpans } from "./matching.ts";
 import { haveSameLength, pairDocuments } from "./pairing.ts";
-
-export const isAnnotated = (document: Document): boolean => document.annotated !== false;
 
 /** Gold documents, made ready once for any number of systems. */
 export class GoldSet {

@@ -14,7 +14,7 @@ import { Source } from "./common/source.ts";
 import type { ReadOptions } from "./options.ts";
 import { readers } from "./table.ts";
 
-export type { ReadFormat, ReadOptions } from "./options.ts";
+export type { ReadOptions } from "./options.ts";
 
 type OnRead = (documents: number) => void;
 

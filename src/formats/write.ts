@@ -9,7 +9,7 @@ import { quoted, Report } from "./common/report.ts";
 import { tagSchemes, type WriteFormat, type WriteOptions } from "./options.ts";
 import { writers } from "./table.ts";
 
-export type { WriteFormat, WriteOptions } from "./options.ts";
+export type { WriteOptions } from "./options.ts";
 
 type Documents = Iterable<Document> | AsyncIterable<Document>;
 

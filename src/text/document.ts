@@ -33,6 +33,8 @@ export interface Document {
   place?: Place;
 }
 
+export const isAnnotated = (document: Document): boolean => document.annotated !== false;
+
 /** What a model reads: `words[i]` is the text of `tokens[i]`, and spans count tokens. Never empty. */
 export interface Sentence {
   words: string[];

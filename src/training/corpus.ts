@@ -1,7 +1,7 @@
 import { mapPaced } from "../engine/breathe.ts";
 import { Random } from "../engine/random.ts";
 import { DataError, UsageError } from "../errors.ts";
-import type { Document, Sentence } from "../text/document.ts";
+import { type Document, isAnnotated, type Sentence } from "../text/document.ts";
 import { type Habit, learnHabit } from "../text/habit.ts";
 import { inPassages } from "../text/passages.ts";
 import { goldSentences } from "../text/sentences.ts";
@@ -35,7 +35,7 @@ const labelsOf = ({ spans }: Document): string[] => [...new Set(spans.map(({ lab
 
 function annotatedOnly(documents: readonly Document[], role: string, notify: Notify): Document[] {
   for (const [index, document] of documents.entries()) checkDocument(document, index);
-  const annotated = documents.filter((document) => document.annotated !== false);
+  const annotated = documents.filter(isAnnotated);
   if (countEntities(annotated) === 0) {
     const file = documents[0]?.place?.file;
     throw new DataError(

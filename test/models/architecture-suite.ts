@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { evaluate, load, train } from "../../src/index.ts";
 import { ARCHITECTURE_NAMES } from "../../src/models/architectures.ts";
 
-export async function spansOf(model, documents) {
+async function spansOf(model, documents) {
   const found = [];
   for await (const { spans } of model.tagAll(documents)) found.push(spans);
   return found;

@@ -85,10 +85,11 @@ export class Report {
 
 /** Users' text inside a message: short, in quotes, and with nothing that a terminal would obey. */
 export function quoted(text: string): string {
-  return printable(JSON.stringify(text.length > longestQuote ? `${text.slice(0, longestQuote)}…` : text));
+  return escapeControls(JSON.stringify(text.length > longestQuote ? `${text.slice(0, longestQuote)}…` : text));
 }
 
-export function printable(text: string): string {
+/** As `\u001b`, so that a message shows which character is at fault. */
+export function escapeControls(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

@@ -11,6 +11,8 @@ const headLength = 256 * 1024;
 const pipePatienceMs = 50;
 export const longestRecord = 250_000_000;
 export const mostRowsInSentence = 1_000_000;
+/** How far down a table may begin, below a title or notes. */
+export const mostTitleRows = 20;
 
 export interface Line {
   text: string;

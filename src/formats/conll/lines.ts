@@ -3,11 +3,9 @@ import { isTextColumn, roleOf } from "../columns/names.ts";
 import type { Row } from "../columns/rows.ts";
 import { isTagLike } from "../columns/tags.ts";
 import type { Reading } from "../common/format.ts";
-import { isBlank, type Line } from "../common/source.ts";
+import { isBlank, type Line, mostTitleRows } from "../common/source.ts";
 
 export const documentStart = /^[ \t]*-DOCSTART-(?:[ \t]|$)|^#\s*newdoc\b(?:\s+id\s*=(.*))?/;
-
-const mostTitleRows = 20;
 
 export interface FileLayout extends Layout {
   /** Lines up to this one are titles or the header. */

@@ -4,8 +4,8 @@ import { parse as parseAll } from "csv-parse/sync";
 import { DataError } from "../../errors.ts";
 import { isTextColumn, plainName, roleOf } from "../columns/names.ts";
 import type { Row } from "../columns/rows.ts";
-import { printable } from "../common/report.ts";
-import { longestRecord, type Source } from "../common/source.ts";
+import { escapeControls } from "../common/report.ts";
+import { longestRecord, mostTitleRows, type Source } from "../common/source.ts";
 
 /** One way to read a table. */
 export interface Dialect {
@@ -19,8 +19,6 @@ export interface Table extends Dialect {
   /** The row that names a word or text column. Rows above it are titles. */
   header: Row | undefined;
 }
-
-const mostTitleRows = 20;
 
 /** The head as each delimiter reads it, or as the one that a `sep=` line declares. */
 export function dialectsOf(source: Source, delimiters: readonly string[], { skipsSpaces = false } = {}): Dialect[] {
@@ -87,7 +85,7 @@ export async function* readRows(source: Source, options: Options): AsyncGenerato
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     const cause =
-      error.code === "CSV_QUOTE_NOT_CLOSED" ? 'a " is never closed' : printable(error.message.slice(0, 200));
+      error.code === "CSV_QUOTE_NOT_CLOSED" ? 'a " is never closed' : escapeControls(error.message.slice(0, 200));
     throw new DataError(
       `this is not valid CSV: ${cause}. A cell that is a " is written """".`,
       source.at(locate([]).line),

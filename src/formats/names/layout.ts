@@ -1,7 +1,7 @@
 import { DataError } from "../../errors.ts";
 import type { Row } from "../columns/rows.ts";
 import { quoted } from "../common/report.ts";
-import type { Source } from "../common/source.ts";
+import { mostTitleRows, type Source } from "../common/source.ts";
 import { type Columns, headedColumns } from "./headings.ts";
 import { giveLabel, type ListReading } from "./reading.ts";
 
@@ -13,7 +13,6 @@ export interface Layout extends Columns {
   firstLine: number;
 }
 
-const mostTitleRows = 20;
 export const tookForHeader = "Took the first row for a header in # list(s)";
 const addHeader = "Put a header above the list that calls its columns name and label.";
 const commonLabel = new RegExp(

@@ -3,13 +3,12 @@ import { decodeTags, encodeTags, type Tag } from "../../text/bilou.ts";
 import type { Sentence, Span } from "../../text/document.ts";
 
 // What the decoder writes: <eow>, O, and then B, I, L and U of each label in turn.
-export const END_OF_WORD = 0;
+const END_OF_WORD = 0;
 const OUTSIDE = 1;
 const FIRST_TAG = 2;
 const MARKS = ["B", "I", "L", "U"] as const;
 const [B, I, L, U] = [0, 1, 2, 3];
 
-export const symbolCount = (labels: readonly string[]): number => FIRST_TAG + MARKS.length * labels.length;
 export const symbolNames = (labels: readonly string[]): string[] => [
   "<eow>",
   "O",
