@@ -4,6 +4,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   utimesSync,
@@ -93,7 +94,7 @@ test("killed and run again, it loses and repeats no document and no invalid line
   const done = filesIn(output).filter((name) => name.endsWith(".jsonl")).length;
   expect(done).toBeLessThan(300);
   writeFileSync(join(output, "0299.jsonl.0123abcd.tmp"), "half");
-  appendFileSync(join(output, ".laminer/written"), '\n0123 "cut sho');
+  appendFileSync(join(output, ".laminer/written"), '\nnull\n{"name":"a\\qb"}\n{"name":"cut sho');
 
   expect(await run(args)).toMatchObject({ status: 0, stderr: expect.stringContaining(`Skipped ${done} already`) });
   const names = filesIn(input);
@@ -131,6 +132,56 @@ test.each(["", "tagged"])("outputs inside the input folder are not inputs (%j)",
   const input = folderOf({ "a.txt": "one" });
   await copy(input, join(input, below));
   expect(await copy(input, join(input, below))).toEqual({ "a.txt.jsonl": "done" });
+});
+
+test("nor are those of another job, in a subfolder of the input", async () => {
+  const input = folderOf({ "sub/a.txt": "one" });
+  await copy(input, join(input, "deep/first"));
+  expect(await copy(input, join(input, "second"))).toEqual({ "sub/a.txt.jsonl": "new" });
+  expect(await copy(join(input, "second"), scratch("third"))).toEqual({ "sub/a.txt.jsonl": "new" });
+});
+
+test("another input of the same name does not replace an output, but a moved one keeps it", async () => {
+  const [january, february] = [folderOf({ "1.txt": "jan" }), folderOf({ "1.txt": "feb" })];
+  for (const folder of [january, february]) utimesSync(join(folder, "1.txt"), 1000, 1000);
+  const output = scratch("out");
+  await copy(january, output);
+  await expect(copy(february, output)).rejects.toThrow(`was made from ${join(january, "1.txt")}`);
+  renameSync(january, `${january}-moved`);
+  expect(await copy(`${january}-moved`, output)).toEqual({ "1.txt.jsonl": "done" });
+  expect(read(output, "1.txt.jsonl")).toContain("jan");
+});
+
+test("--encoding brings back the lines that could not be decoded, and redoes no other file", async () => {
+  const latin = Buffer.from('{"text":"one"}\n{"text":"café"}\n', "latin1");
+  const input = folderOf({ "a.jsonl": latin, "b.jsonl": '{"text":"thé"}\n{bad\n' });
+  const output = scratch("out");
+  const reading = { skipInvalid: true, onWarning() {} };
+  await copy(input, output, { read: reading });
+  expect(Object.values(await copy(input, output, { read: reading }))).toEqual(["done", "done"]);
+  const states = await copy(input, output, { read: { ...reading, encoding: "latin1" } });
+  expect(states).toEqual({ "a.jsonl": "stale", "b.jsonl": "done" });
+  expect(recordsOf(read(output, "a.jsonl")).map(({ text }) => text)).toEqual(["one", "café"]);
+});
+
+test("the same job is refused while it runs, and one with other inputs is not", async () => {
+  const [input, output] = [folderOf({ "a.txt": "one" }), scratch("out")];
+  const others = [];
+  await copy(input, output, {
+    async *transform(documents) {
+      for (const each of [input, folderOf({ "b.txt": "two" })]) others.push(await run([...tag, each, "-o", output]));
+      yield* documents;
+    },
+  });
+  expect(others).toMatchObject([{ stderr: expect.stringContaining(`Process ${process.pid} is`) }, { status: 0 }]);
+  expect(filesIn(output)).toEqual(["a.txt.jsonl", "b.txt.jsonl"]);
+});
+
+test("a list of invalid lines that cannot be written is refused before any work", async () => {
+  const output = scratch("out");
+  const job = copy(folderOf({ "a.txt": "one" }), output, { invalidFile: join(output, "no/invalid.jsonl") });
+  await expect(job).rejects.toThrow(/its folder does not exist/);
+  expect(filesIn(output)).toEqual([]);
 });
 
 test("a bad file gets no output, and all before it keep theirs", async () => {

@@ -13,6 +13,7 @@ describe("files", () => {
       "a.jsonl.gz": gzipSync(jsonLines({ id: "first", text: "a" })),
       "c.txt": "c",
       "scan.pdf": "%PDF",
+      "CITATION_01.txt": "text",
       ...Object.fromEntries(
         ["annotation.conf", "README.md", ".stats_cache", "label_config.json", ".git/x"].map((name) => [name, "["]),
       ),
@@ -20,7 +21,10 @@ describe("files", () => {
     symlinkSync(folder, join(folder, "b/loop"));
     const { documents, warnings } = await readPath(folder);
     expect(documents.map(({ id }) => id)).toEqual(["first", "b/z.txt", "c.txt"]);
-    expect(warnings).toEqual([expect.stringMatching(/^Passed over 1 file .*scan.pdf/)]);
+    expect(warnings).toEqual([
+      expect.stringMatching(/^Passed over 2 files named like .*CITATION_01.txt, .*label_config.json/),
+      expect.stringMatching(/^Passed over 1 file .*scan.pdf/),
+    ]);
   });
 
   test("text is a file a document, exactly, or a line a document", async () => {

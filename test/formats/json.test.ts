@@ -52,6 +52,30 @@ describe("records", () => {
     expect([documents.length, warnings]).toEqual([2, [expect.stringMatching(/^Left out 3 invalid records/)]]);
   });
 
+  test("whatever is left of a line, the lines after it are read", async () => {
+    const whole = '{"text": "a \\" b", "spans": [{"start": 0, "end": 1, "label": "X"}], "n": 1}';
+    const cut = Array.from({ length: whole.length - 1 }, (_, at) => whole.slice(0, at + 1));
+    for (const line of [...cut, "{bad", "{'text': 'cut", "{ ", "{[,", "{{"]) {
+      const content = `${line}\n{"text": "one"}\n${line}\r\n${line}\n{"text": "two"}\n`;
+      const { documents, warnings } = await read("a.jsonl", content, { skipInvalid: true });
+      expect([line, ...documents.map(({ text }) => text)]).toEqual([line, "one", "two"]);
+      expect(warnings).toEqual([expect.stringContaining("3 invalid records")]);
+    }
+  });
+
+  test.each([
+    '[{"text": "a"}, {"text": "b", {"text": "c"}]',
+    '[\n{"text": "a", "spans": [\n{"text": "b"},\n{"text": "c"}\n]\n',
+    '{\n  "text": "a",\n{\n  "text": "b"\n}\n',
+  ])("a broken record is not skipped with others inside it: %j", (content) =>
+    expect(read("a.json", content, { skipInvalid: true })).rejects.toThrow(/its end cannot be found/),
+  );
+
+  test("a record that is pretty-printed with no indent is one record", async () => {
+    const content = '{\n"text": "a",\n"spans": [\n{\n"start": 0, "end": 1, "label": "X"\n}\n]\n}\n';
+    expect((await read("a.json", content + content)).entities).toEqual(["X:a", "X:a"]);
+  });
+
   test("an array that is cut short is an error", () =>
     expect(read("a.json", '[{"text": "a"},')).rejects.toThrow(/ends before its array/));
 });

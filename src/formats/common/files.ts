@@ -19,14 +19,20 @@ export interface InputFile {
 /** What tools, editors and publishers keep beside the data. */
 const notData = [
   /^(\.|~\$|__MACOSX$|node_modules$|thumbs\.db$|INITIAL_CAS\.)/i,
-  /^(README|LICEN[CS]E|COPYING|CITATION|CHANGELOG)([._-]|$)|^(readme|licen[cs]e)(\.\w+)?$/,
+  /^(README|LICEN[CS]E|COPYING|CITATION|CHANGELOG|readme|licen[cs]e)(\.\w+)?$/,
   /\.(conf|cfg|ini|toml|ya?ml|properties|lock|tmp|bak|py|sh|ipynb|laminer|checkpoint)$|~$/i,
+];
+/** Mostly the same, but someone's data could have such a name. */
+const seldomData = [
+  /^(README|LICEN[CS]E|COPYING|CITATION|CHANGELOG)[._-]/,
   /(^|[_-])(config|types|typesystem|dataset_infos?|dataset_dict)\.(json|xml)$|^(state|exportedproject.*)\.json$/i,
 ];
 const notText = /\.(pdf|docx?|xlsx?|pptx?|od[ts]|rtf|png|jpe?g|gif|zip|tar|tgz|bin|ser|xmi|spacy|arrow|parquet|db)$/i;
 
+const matches = (patterns: readonly RegExp[], name: string): boolean => patterns.some((pattern) => pattern.test(name));
+
 export function isDataFile(name: string): boolean {
-  return !notData.some((pattern) => pattern.test(name));
+  return !matches(notData, name) && !matches(seldomData, name);
 }
 
 export function mayBeText(path: string): boolean {
@@ -62,7 +68,7 @@ async function filesOf(input: string, report: Report): Promise<InputFile[]> {
   const status = await stat(input);
   if (!status.isDirectory()) return [{ path: input, name: basename(input), isPipe: !status.isFile() }];
   const files: InputFile[] = [];
-  for await (const path of walk(input, new Set())) {
+  for await (const path of walk(input, new Set(), report)) {
     if (!mayBeText(path)) report.count("Passed over # file(s) of a kind that is not text", { file: path });
     else files.push({ path, name: relative(input, path).replaceAll(sep, "/") });
   }
@@ -70,15 +76,19 @@ async function filesOf(input: string, report: Report): Promise<InputFile[]> {
   return files;
 }
 
-async function* walk(folder: string, visited: Set<string>): AsyncGenerator<string> {
+async function* walk(folder: string, visited: Set<string>, report: Report): AsyncGenerator<string> {
   const real = await realpath(folder);
   if (visited.has(real)) return;
   visited.add(real);
   for (const name of (await readdir(folder)).sort()) {
-    if (!isDataFile(name)) continue;
+    if (matches(notData, name)) continue;
     const path = join(folder, name);
+    if (matches(seldomData, name)) {
+      report.count("Passed over # file(s) named like notes or settings", { file: path }, "To read one, give its path.");
+      continue;
+    }
     const status = await stat(path);
-    if (status.isDirectory()) yield* walk(path, visited);
+    if (status.isDirectory()) yield* walk(path, visited, report);
     else if (status.isFile()) yield path;
   }
 }

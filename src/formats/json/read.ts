@@ -1,13 +1,14 @@
+import { DataError } from "../../errors.ts";
 import { encodingProblem, hasUndecodable } from "../common/decode.ts";
 import type { Draft, Reader, Reading } from "../common/format.ts";
 import { Invalid } from "../common/report.ts";
 import type { Source } from "../common/source.ts";
 import type { RecordReader } from "./fields.ts";
 import { isLabelStudio, isRegionList, readLabelStudio } from "./label-studio.ts";
-import { splitRecords } from "./split.ts";
+import { mayHoldOthers, splitRecords } from "./split.ts";
 import { readStandoff, severalAnnotators, spanFieldOf } from "./standoff.ts";
 import { hasSpertEntities, readDygie, readSpert, readTagged, tagFieldOf, tokenFieldOf } from "./tokens.ts";
-import { isStrings, type JsonObject, parseRecord } from "./values.ts";
+import { isJson, isStrings, type JsonObject, parseRecord } from "./values.ts";
 
 const shapes = {
   standoff: readStandoff,
@@ -25,10 +26,14 @@ export function jsonReader(shape?: Shape): Reader {
 }
 
 async function* readRecords(source: Source, reading: Reading, shape: Shape | undefined): AsyncGenerator<Draft> {
-  for await (const { json, line, inArray, problem } of splitRecords(source)) {
+  for await (const raw of splitRecords(source)) {
+    const { json, line, inArray, problem } = raw;
     // Bad bytes spoil a whole line, which in an array may hold any number of records.
     if (inArray && hasUndecodable(json)) source.refuseEncoding(line);
     const place = source.at(line);
+    if (mayHoldOthers(raw) && !isJson(json)) {
+      throw new DataError("this record is not valid JSON, and its end cannot be found. Check its brackets.", place);
+    }
     const parse = (): Draft => {
       if (hasUndecodable(json)) throw new Invalid(encodingProblem(reading.options.encoding));
       if (problem !== undefined) throw new Invalid(problem);

@@ -16,7 +16,7 @@ const byteOrderMark = 0xfeff;
 
 /**
  * Cuts a stream into its JSON records, whether they come one a line, pretty-printed, or in an array.
- * It only follows strings and brackets, and leaves the rest to the parser. A broken line spoils no other.
+ * It only follows strings and brackets, and leaves the rest to the parser. A broken line of JSONL spoils no other.
  */
 export async function* splitRecords(source: Source): AsyncGenerator<RawRecord> {
   const splitter = new Splitter();
@@ -25,6 +25,11 @@ export async function* splitRecords(source: Source): AsyncGenerator<RawRecord> {
     source.checkLength(splitter.carried, splitter.recordLine);
   }
   yield* splitter.end();
+}
+
+/** Whether a record that lacks a closing bracket has taken in the rest of its array, or later records at the margin. */
+export function mayHoldOthers({ json, inArray }: RawRecord): boolean {
+  return inArray ? json.startsWith("{") && json.trimEnd().endsWith("]") : /[\n\r]\{/.test(json);
 }
 
 class Splitter {
@@ -39,8 +44,8 @@ class Splitter {
   #sawLooseRecord = false;
   #depth = 0;
   #tooDeep = false;
-  /** Whether the open record has more than `{` on its first line, as one in JSONL does. */
-  #startsLikeLine = false;
+  /** Where the open record goes on after its `{`: on the same line, as in JSONL, or on a later one. */
+  #layout: "unknown" | "line" | "pretty" = "unknown";
 
   feed(chunk: string): RawRecord[] {
     const records: RawRecord[] = [];
@@ -85,16 +90,16 @@ class Splitter {
       this.#sawLooseRecord ||= !this.#inArray;
       this.recordLine = this.#line;
       this.#depth = 1;
-      this.#tooDeep = this.#startsLikeLine = false;
+      this.#tooDeep = false;
+      this.#layout = "unknown";
     }
   }
 
   /** Inside a record but outside its strings. True at the record's last character. */
   #follow(code: number): boolean {
-    if (code === quote) {
-      this.#state = "string";
-      this.#startsLikeLine ||= this.#line === this.recordLine;
-    } else if (code === openBrace || code === openBracket) {
+    if (this.#layout === "unknown" && code > 32) this.#layout = this.#line === this.recordLine ? "line" : "pretty";
+    if (code === quote) this.#state = "string";
+    else if (code === openBrace || code === openBracket) {
       if (++this.#depth > deepestNesting) this.#tooDeep = true;
     } else if (code === closeBrace || code === closeBracket) return --this.#depth === 0;
     return false;
@@ -104,7 +109,7 @@ class Splitter {
   #isCutOffBy(code: number): boolean {
     if (this.#inArray) return this.#state === "stray" && (code === comma || code === closeBracket);
     const atMargin = this.#previous === newline || this.#previous === carriageReturn;
-    return code === openBrace && atMargin && this.#state === "record" && this.#startsLikeLine;
+    return code === openBrace && atMargin && this.#state === "record" && this.#layout !== "pretty";
   }
 
   #finish(rest: string): RawRecord {

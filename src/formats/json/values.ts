@@ -8,6 +8,15 @@ const delicateNumber = /[:,[]\s*(-?\d+[.eE][\d.eE+-]*|-?\d{16,}|-0)(?=\s*[,\]}])
 
 const survives = (number: string): boolean => String(Number(number)) === number;
 
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** A number that a double would change, such as a 19-digit id or `1.0`, keeps its digits as a `LosslessNumber`. */
 export function parseRecord(json: string): JsonObject {
   let record: JsonObject;

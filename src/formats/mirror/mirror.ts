@@ -1,8 +1,9 @@
 import { createReadStream, existsSync } from "node:fs";
-import { mkdir, readdir, rm } from "node:fs/promises";
+import { access, constants, mkdir, readdir, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { UsageError } from "../../errors.ts";
 import type { Document } from "../../text/document.ts";
+import { decoderFor, encodingProblem } from "../common/decode.ts";
 import { explainingFailure, saveFile } from "../common/destination.ts";
 import { listFiles } from "../common/files.ts";
 import { appendInvalid } from "../common/invalid-list.ts";
@@ -32,7 +33,8 @@ export async function mirror(inputs: readonly string[], folder: string, options:
   const report = new Report(read);
   const files = await listFiles(inputs, report, read.from);
   const ledger = await explainingFailure(folder, () => Ledger.read(folder));
-  const jobs = await planJobs(files, { folder, ledger, to: write.to ?? "jsonl", recipe });
+  const target = { folder, ledger, to: write.to ?? "jsonl", recipe, encoding: encodingOf(read) };
+  const jobs = await explainingFailure(folder, () => planJobs(files, target));
   if (invalidFile !== undefined && jobs.some(({ path }) => resolve(path) === resolve(invalidFile))) {
     throw new UsageError(`${invalidFile} is also an output. List what is invalid in another file.`);
   }
@@ -41,17 +43,30 @@ export async function mirror(inputs: readonly string[], folder: string, options:
     report.count("Kept # output(s) that no earlier run is known to have written", { file: path }, advice);
   }
   report.flush();
-  options.onPlan(jobs);
 
-  const pending = jobs.filter(({ state }) => state === "new" || state === "stale");
-  await explainingFailure(folder, () => prepare(pending, ledger));
-  if (pending.length > 0) await runJobs(pending, ledger, options);
-  if (invalidFile !== undefined) await saveFile(invalidFile, invalidLists(jobs, ledger));
+  const names = jobs.map(({ name }) => name);
+  const release = await explainingFailure(folder, () => ledger.claim(names));
+  try {
+    if (invalidFile !== undefined) await checkWritable(invalidFile);
+    options.onPlan(jobs);
+    const pending = jobs.filter(({ state }) => state === "new" || state === "stale");
+    await explainingFailure(folder, () => prepare(pending, ledger));
+    if (pending.length > 0) await runJobs(pending, ledger, options);
+    if (invalidFile !== undefined) await saveFile(invalidFile, invalidLists(jobs, ledger));
+  } finally {
+    await release();
+  }
+}
+
+/** By its standard name. */
+const encodingOf = ({ encoding }: ReadOptions): string => decoderFor(encoding).encoding;
+
+function checkWritable(path: string): Promise<void> {
+  return explainingFailure(path, () => access(existsSync(path) ? path : dirname(path), constants.W_OK));
 }
 
 /** Makes the folders, and removes what a killed run left of these jobs. Other jobs may be another process's. */
 async function prepare(jobs: readonly Job[], ledger: Ledger): Promise<void> {
-  await ledger.create();
   const paths = new Set(jobs.map(({ path }) => path));
   for (const folder of new Set([...paths].map(dirname))) {
     await mkdir(folder, { recursive: true });
@@ -66,7 +81,9 @@ async function prepare(jobs: readonly Job[], ledger: Ledger): Promise<void> {
 async function runJobs(jobs: readonly Job[], ledger: Ledger, { read, write, transform }: MirrorOptions): Promise<void> {
   /** How many documents each job has, for those that are read to their end. */
   const counts: number[] = [];
+  const undecodable = new Set<Job>();
   const onInvalid = (invalid: InvalidPart): void => {
+    if (invalid.problem === encodingProblem(read.encoding)) undecodable.add(jobs[counts.length]);
     const list = ledger.invalidListOf(jobs[counts.length].stamp);
     appendInvalid(list, list, invalid);
   };
@@ -87,22 +104,23 @@ async function runJobs(jobs: readonly Job[], ledger: Ledger, { read, write, tran
     }
   }
 
+  /** The record comes just before the output takes its name. Killed in between, the job has no output and is run again. */
+  async function* thenRecorded(chunks: AsyncIterable<string>, job: Job): AsyncGenerator<string> {
+    yield* chunks;
+    const { name, source, stamp } = job;
+    if (job.state === "stale") await rm(job.path, { force: true });
+    await ledger.record({ name, source, stamp, failedEncoding: undecodable.has(job) ? encodingOf(read) : undefined });
+  }
+
   try {
     for (const [index, job] of jobs.entries()) {
-      await saveFile(job.path, thenRecorded(chunksOf(documentsOf(index), writing), job, ledger));
+      await saveFile(job.path, thenRecorded(chunksOf(documentsOf(index), writing), job));
     }
     await next;
   } finally {
     await results.return?.();
     writing.report.flush();
   }
-}
-
-/** The record comes just before the output takes its name. Killed in between, the job has no output and is run again. */
-async function* thenRecorded(chunks: AsyncIterable<string>, job: Job, ledger: Ledger): AsyncGenerator<string> {
-  yield* chunks;
-  if (job.state === "stale") await rm(job.path, { force: true });
-  await ledger.record(job.name, job.stamp);
 }
 
 async function* invalidLists(jobs: readonly Job[], ledger: Ledger): AsyncGenerator<string> {

@@ -1,17 +1,19 @@
 import { createHash } from "node:crypto";
 import type { BigIntStats } from "node:fs";
-import { join } from "node:path";
+import { join, posix, relative } from "node:path";
 import { DataError, UsageError } from "../../errors.ts";
 import { extensionOf, type InputFile, statusOf } from "../common/files.ts";
 import type { WriteFormat } from "../options.ts";
 import { writers } from "../table.ts";
-import type { Ledger } from "./ledger.ts";
+import { type Entry, Ledger } from "./ledger.ts";
 
 export interface Job {
   input: InputFile;
   /** The output's path below the output folder. */
   name: string;
   path: string;
+  /** The input's path from the output folder. */
+  source: string;
   /** Changes when the input or the recipe does. */
   stamp: string;
   /** `stale` has an output with another stamp, and `foreign` one that the ledger does not know. */
@@ -23,14 +25,15 @@ interface Target {
   ledger: Ledger;
   to: WriteFormat;
   recipe: string;
+  encoding: string;
 }
 
-/** A job for each input. The folder's own outputs are not inputs, so it may lie inside an input folder. */
-export async function planJobs(files: readonly InputFile[], { folder, ledger, to, recipe }: Target): Promise<Job[]> {
+/** A job for each input. Outputs in this folder, or in a subfolder of an input, are not inputs. */
+export async function planJobs(files: readonly InputFile[], target: Target): Promise<Job[]> {
+  const { folder, ledger, to, recipe, encoding } = target;
   const pipe = files.find(({ isPipe }) => isPipe);
   if (pipe) throw new UsageError(`${folder} is a folder, and a pipe has no name for its output. Name a file to write.`);
-  const outputs = new Set<string | undefined>();
-  for (const name of ledger.stamps.keys()) outputs.add(identityOf(await statusOf(join(folder, name))));
+  const outputs = await outputsIn([folder, ...subfoldersOf(files)]);
 
   const jobs = new Map<string, Job>();
   for (const input of files) {
@@ -47,12 +50,43 @@ export async function planJobs(files: readonly InputFile[], { folder, ledger, to
     if (existing && identityOf(existing) === identityOf(status)) {
       throw new UsageError(`${path} is also an input, and would be overwritten. Write to another place.`);
     }
+    const entry = ledger.entries.get(name);
+    const source = relative(folder, input.path);
+    if (existing && entry && entry.source !== source) {
+      const earlier = join(folder, entry.source);
+      if (![undefined, identityOf(status)].includes(identityOf(await statusOf(earlier)))) {
+        const remedy = "Write to another folder, or give the folder that holds both.";
+        throw new UsageError(`${path} was made from ${earlier}, and ${input.path} would replace it. ${remedy}`);
+      }
+    }
     const textStatus = input.textPath === undefined ? undefined : await statusOf(input.textPath);
     const stamp = stampOf([recipe, name, status?.size, status?.mtimeNs, textStatus?.size, textStatus?.mtimeNs]);
-    jobs.set(name, { input, name, path, stamp, state: existing ? stateOf(ledger.stamps.get(name), stamp) : "new" });
+    jobs.set(name, { input, name, path, source, stamp, state: existing ? stateOf(entry, stamp, encoding) : "new" });
   }
   if (jobs.size === 0) throw new DataError(`every input is an output in ${folder}. Write to another folder.`);
   return [...jobs.values()];
+}
+
+/** Those below the folders that were given. */
+function subfoldersOf(files: readonly InputFile[]): Set<string> {
+  const folders = new Set<string>();
+  for (let { name, path } of files) {
+    for (name = posix.dirname(name); name !== "."; name = posix.dirname(name)) {
+      path = join(path, "..");
+      folders.add(path);
+    }
+  }
+  return folders;
+}
+
+/** The identities of the files that runs have written to `folders`. */
+async function outputsIn(folders: readonly string[]): Promise<Set<string | undefined>> {
+  const outputs = new Set<string | undefined>();
+  for (const folder of folders) {
+    const { entries } = await Ledger.read(folder);
+    for (const name of entries.keys()) outputs.add(identityOf(await statusOf(join(folder, name))));
+  }
+  return outputs;
 }
 
 /** The input's extension is kept, so that `a.txt` and `a.csv` do not clash. `a.txt.gz` gives `a.txt.jsonl.gz`. */
@@ -69,7 +103,7 @@ function stampOf(facts: readonly (string | bigint | undefined)[]): string {
   return createHash("sha256").update(facts.join("\0")).digest("hex").slice(0, 24);
 }
 
-function stateOf(recorded: string | undefined, stamp: string): Job["state"] {
-  if (recorded === undefined) return "foreign";
-  return recorded === stamp ? "done" : "stale";
+function stateOf(entry: Entry | undefined, stamp: string, encoding: string): Job["state"] {
+  if (entry === undefined) return "foreign";
+  return entry.stamp === stamp && (entry.failedEncoding ?? encoding) === encoding ? "done" : "stale";
 }
