@@ -12,13 +12,16 @@ import { tagging } from "./comparisons/tagging.ts";
 import { threads } from "./comparisons/threads.ts";
 import { training } from "./comparisons/training.ts";
 import { Bench, benchCommand, type Comparison, type Flags, positive } from "./harness/bench.ts";
+import { runCommand } from "./harness/laminer.ts";
 import { printResult, summarize } from "./harness/report.ts";
 
-const DEFAULT_SET = { training, tagging, threads, bert, matmul, peak, spancat, "raw-text": rawText };
-const COMPARISONS: Record<string, Comparison> = { ...DEFAULT_SET, growth };
+const DEFAULT_SET = { training, tagging, threads, bert, matmul, peak };
+const COMPARISONS: Record<string, Comparison> = { ...DEFAULT_SET, growth, spancat, "raw-text": rawText };
 
 const command = benchCommand("npm run bench --")
-  .addArgument(new Argument("[names...]", "default: all but growth").choices(Object.keys(COMPARISONS)))
+  .addArgument(
+    new Argument("[names...]", `default: ${Object.keys(DEFAULT_SET).join(" ")}`).choices(Object.keys(COMPARISONS)),
+  )
   .option("--repeats <n>", "runs of each measurement", positive, 3)
   .option("--json <file>", "also write every figure here")
   .option("--prepare", "only train and export what the comparisons reuse, which needs no idle machine")
@@ -29,7 +32,12 @@ const flags = command.opts<Flags & { json?: string; prepare?: boolean }>();
 const names = command.args.length > 0 ? command.args : Object.keys(DEFAULT_SET);
 
 const bench = new Bench(flags);
-const machine = `${cpus()[0].model}, Node ${process.versions.node}`;
+const backend = async (): Promise<string> => (await runCommand(bench, "--version")).output.trim().replace("\n", ", ");
+const chosen = await backend();
+// Both sides train in float32, and OpenBLAS uses AVX-512 even on a processor that is newer than itself.
+if (chosen.includes("bf16")) process.env.LAMINER_ISA ??= "vnni";
+if (/bf16|vnni|avx512/.test(chosen)) process.env.OPENBLAS_CORETYPE ??= "SkylakeX";
+const machine = `${cpus()[0].model}, Node ${process.versions.node}, Laminer ${await backend()}`;
 const results: Record<string, object> = {};
 console.log(`${machine}. Each figure is the median of ${flags.repeats}, with the lowest and the highest.`);
 for (const name of names) {

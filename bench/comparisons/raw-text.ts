@@ -8,7 +8,7 @@ import { readLines } from "../harness/corpora.ts";
 import { runCommand, runJob } from "../harness/laminer.ts";
 import { figure, type Row, speeds } from "../harness/report.ts";
 
-const LINES = { warm: 100, tagged: 5000, peerTagged: 1000 };
+const LINES = { warm: 100, tagged: 5000 };
 const SENTENCE = "Maria Lopez left the Bank of China for the University of Texas at Austin.";
 const TARGETS = { speed: 4, seconds: 0.4, megabytes: 150 };
 
@@ -30,11 +30,11 @@ export const rawText: Comparison = async (bench) => async () => {
   const asJsonl = (name: string, texts: string[]): string =>
     bench.write(`${name}.jsonl`, texts.map((text) => `${JSON.stringify({ text })}\n`).join(""));
   const warm = asJsonl("warm", lines.slice(-bench.scaled(LINES.warm)));
-  const [count, peerCount] = [bench.scaled(LINES.tagged), bench.scaled(LINES.peerTagged)];
-  const [text, prefix] = [asJsonl("text", lines.slice(0, count)), asJsonl("prefix", lines.slice(0, peerCount))];
+  const count = bench.scaled(LINES.tagged);
+  const text = asJsonl("text", lines.slice(0, count));
   const { ours, theirs, cold } = await alternate(bench, {
     ours: () => runJob(bench, "tag", { model, warm, text, threads: 1 }, { oneCore: true }),
-    theirs: () => bench.spacy.call<Timed & { spansPerWord: number }>("spacy_tagging.english", { warm, text: prefix }),
+    theirs: () => bench.spacy.call<Timed & { spansPerWord: number }>("spacy_tagging.english", { warm, text }),
     cold: () => runCommand(bench, "tag", "--model", model, "--text", SENTENCE),
   });
   const coldRow = (unit: string, key: "seconds" | "megabytes"): Row => {
@@ -53,7 +53,7 @@ export const rawText: Comparison = async (bench) => async () => {
     coldRow("MB", "megabytes"),
   ];
   const notes = [
-    `${model} tags ${figure(count)} lines of news and Wikipedia, and spaCy, with only its NER, the first ${figure(peerCount)}.`,
+    `${model} and spaCy, with only its NER, tag ${figure(count)} lines of news and Wikipedia.`,
     `Words are counted by white space. Spans in 100 words: ${figure(100 * ours[0].spansPerWord)} and ${figure(100 * theirs[0].spansPerWord)}.`,
   ];
   return { rows, notes };

@@ -10,7 +10,6 @@ import { figure, points, type Row, speeds } from "../harness/report.ts";
 const TARGETS = { training: 10, tagging: 5 };
 const MOST_EPOCHS = 12;
 const WARM_UP_SENTENCES = 128;
-const PEER_SENTENCES = 800;
 
 /** As peers/spancat_training.py writes it. */
 interface Curve {
@@ -49,11 +48,11 @@ export const spancat: Comparison = async (bench) => async () => {
   const { model, epochs, cpuSeconds, f1 } = await shortestTraining(bench, best.f1);
 
   const warm = writeSentences(bench, "warm", genia(bench, "train").slice(0, bench.scaled(WARM_UP_SENTENCES)));
-  const [text, prefix] = [geniaFile(bench, "dev"), geniaFile(bench, "dev", PEER_SENTENCES)];
+  const text = geniaFile(bench, "dev");
   const theirModel = join(spancatFolder(bench), "model-best");
   const { ours, theirs } = await alternate(bench, {
-    ours: () => runJob(bench, "tag", { model, warm, text, threads: 1 }),
-    theirs: () => bench.spacy.call<Timed>("spacy_tagging.spancat", { model: theirModel, warm, text: prefix }),
+    ours: () => runJob(bench, "tag", { model, warm, text, threads: 1 }, { oneCore: true }),
+    theirs: () => bench.spacy.call<Timed>("spacy_tagging.spancat", { model: theirModel, warm, text }),
   });
   const rows: Row[] = [
     {
@@ -77,7 +76,7 @@ export const spancat: Comparison = async (bench) => async () => {
     `spaCy's best dev F1 is ${points(best.f1)}, at step ${figure(best.step)} of ${figure(last.step)} (ended by: ${curve.ending}). ` +
       "Its time leaves out setting up and evaluation.",
     `Laminer reaches ${points(f1)} with --epochs ${epochs}. Its time is the whole command's, which also fits its threshold to dev.`,
-    `Both train once, and run on one thread. Laminer tags the dev set, and spaCy its first ${bench.scaled(PEER_SENTENCES)} sentences.`,
+    "Both train once, run on one thread, and tag the dev set.",
   ];
   return { rows, notes };
 };

@@ -21,13 +21,13 @@ const outcome = ({ spansPerWord, f1 }: Tagged): string =>
   `${figure(100 * spansPerWord)} spans in 100 tokens, F1 ${points(f1)}`;
 
 async function compare(bench: Bench, arch: Arch): Promise<{ rows: Row[]; note: string }> {
-  const { tagged, peerTagged } = TAGGERS[arch];
+  const { tagged } = TAGGERS[arch];
   const ours = { model: await laminerModel(bench, arch), ...unseenText(bench, tagged) };
-  const theirs = { model: await torchModel(bench, arch), ...unseenText(bench, peerTagged) };
+  const theirs = { model: await torchModel(bench, arch), ...unseenText(bench, tagged) };
   const runs = await alternate(bench, {
-    one: () => runJob(bench, "tag", { ...ours, threads: 1, backend: "native" }),
+    one: () => runJob(bench, "tag", { ...ours, threads: 1, backend: "native" }, { oneCore: true }),
     peerOne: () => bench.torch.call<Tagged>("taggers.time_tagging", { ...theirs, threads: 1 }),
-    wasm: () => runJob(bench, "tag", { ...ours, threads: 1, backend: "wasm" }),
+    wasm: () => runJob(bench, "tag", { ...ours, threads: 1, backend: "wasm" }, { oneCore: true }),
     two: () => runJob(bench, "tag", { ...ours, threads: 2, backend: "native" }),
     peerTwo: () => bench.torch.call<Tagged>("taggers.time_tagging", { ...theirs, threads: 2 }),
   });
@@ -41,8 +41,8 @@ async function compare(bench: Bench, arch: Arch): Promise<{ rows: Row[]; note: s
       row("wasm, 1 thread", runs.wasm, runs.peerOne, TARGETS.wasm),
     ],
     note:
-      `${arch}: Laminer on ${figure(bench.scaled(tagged))} sentences (${outcome(runs.one[0])}), ` +
-      `PyTorch on the first ${figure(bench.scaled(peerTagged))} of them (${outcome(runs.peerOne[0])}).`,
+      `${arch}, on ${figure(bench.scaled(tagged))} sentences. ` +
+      `Laminer: ${outcome(runs.one[0])}. PyTorch: ${outcome(runs.peerOne[0])}.`,
   };
 }
 

@@ -1,4 +1,4 @@
-// Two threads against one, beside what the machine itself allows: two separate processes against one.
+// Two threads against one, beside two separate processes against one.
 import { alternate, type Timed, twoAtOnce } from "../harness/alternate.ts";
 import type { Bench, Comparison } from "../harness/bench.ts";
 import { runJob } from "../harness/laminer.ts";

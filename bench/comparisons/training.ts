@@ -13,7 +13,7 @@ export const training: Comparison = async (bench) => async () => {
     const work = await trainingWork(bench, arch);
     for (const threads of [1, 2]) {
       const { ours, theirs } = await alternate(bench, {
-        ours: () => runJob(bench, "train", { ...work, threads }),
+        ours: () => runJob(bench, "train", { ...work, threads }, { oneCore: threads === 1 }),
         theirs: () => bench.torch.call<Timed>("taggers.time_training", { ...work, threads }),
       });
       const figures = { unit: "tokens/s", ours: speeds(ours), peers: { PyTorch: speeds(theirs) } };
@@ -22,7 +22,8 @@ export const training: Comparison = async (bench) => async () => {
   }
   const sizes = ARCHS.map((arch) => `${bench.scaled(TAGGERS[arch].trained)} for ${arch}`).join(", ");
   const notes = [
-    `One epoch on GENIA's first sentences (${sizes}), with the settings that all of GENIA gets and no vectors.`,
+    `One epoch on GENIA sentences (${sizes}), with the settings that all of GENIA gets and no vectors.`,
+    "Those for lstm-crf hold all of GENIA's combinations of tags.",
     "PyTorch's word look-up and targets are outside its timings.",
   ];
   return { rows, notes };

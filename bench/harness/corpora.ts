@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import type { Span } from "../../src/index.ts";
 import type { Bench } from "./bench.ts";
 
 /** A sentence's lines in the three-line format. */
@@ -16,6 +17,11 @@ export function readLines(path: string): string[] {
 export function genia(bench: Bench, part: keyof typeof GENIA_FILES): Lines[] {
   const lines = readLines(join(bench.flags.data, GENIA_FILES[part]));
   return lines.flatMap((words, at): Lines[] => (at % 4 === 0 && words ? [[words, lines[at + 1], lines[at + 2]]] : []));
+}
+
+export function spansOf([, , spans]: Lines): Span[] {
+  const found = [...spans.matchAll(/(\d+),(\d+) ([^|\s]+)/g)];
+  return found.map(([, start, end, label]) => ({ start: Number(start), end: Number(end), label }));
 }
 
 export function writeSentences(bench: Bench, name: string, sentences: readonly Lines[]): string {

@@ -1,15 +1,16 @@
 // The networks that both Laminer and PyTorch run, and the work that they are timed on.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { encodeTags } from "../../src/text/bilou.ts";
 import type { Bench } from "./bench.ts";
-import { genia, geniaFile, writeSentences } from "./corpora.ts";
+import { genia, geniaFile, type Lines, spansOf, writeSentences } from "./corpora.ts";
 import { type JobInput, runCommand } from "./laminer.ts";
 
 /** Sentences to time training on and tagging on, and the epochs after which a model finds a usual number of spans. */
 export const TAGGERS = {
-  seq2seq: { preset: "paper", trained: 256, tagged: 2000, peerTagged: 1000, epochs: 2 },
-  "lstm-crf": { preset: "paper", trained: 256, tagged: 2000, peerTagged: 1000, epochs: 2 },
-  span: { preset: "default", trained: 3000, tagged: 8000, peerTagged: 2000, epochs: 3 },
+  seq2seq: { preset: "paper", trained: 256, tagged: 2000, epochs: 2 },
+  "lstm-crf": { preset: "paper", trained: 256, tagged: 2000, epochs: 2 },
+  span: { preset: "default", trained: 3000, tagged: 8000, epochs: 3 },
 } as const;
 export type Arch = keyof typeof TAGGERS;
 export const ARCHS = Object.keys(TAGGERS) as Arch[];
@@ -25,11 +26,13 @@ async function settingsOf(bench: Bench, arch: Arch): Promise<Record<string, unkn
   );
   const sentences = genia(bench, "train");
   const lengths = sentences.map(([words]) => words.split(" ").length);
-  const entities = sentences.flatMap(([, , spans]) => [...spans.matchAll(/(\d+),(\d+) /g)]);
   const settings = ARCHITECTURES[arch].presets[TAGGERS[arch].preset]?.({
     sentences: sentences.length,
     tokens: lengths.reduce((sum, length) => sum + length),
-    entityLengths: entities.map(([, start, end]) => Number(end) - Number(start)).sort((a, b) => a - b),
+    entityLengths: sentences
+      .flatMap(spansOf)
+      .map(({ start, end }) => end - start)
+      .sort((a, b) => a - b),
     longestSentence: Math.max(...lengths),
     hasVectors: false,
   });
@@ -37,8 +40,22 @@ async function settingsOf(bench: Bench, arch: Arch): Promise<Record<string, unkn
   return { ...settings, lemmas: false };
 }
 
+/** First the sentences that bring a new combination of tags, since a CRF's cost grows with their number. */
+function newTagsFirst(sentences: readonly Lines[]): Lines[] {
+  const seen = new Set<string>();
+  const [first, rest]: Lines[][] = [[], []];
+  for (const lines of sentences) {
+    const known = seen.size;
+    for (const tags of encodeTags(spansOf(lines), lines[0].split(" ").length)) seen.add(JSON.stringify(tags));
+    (seen.size > known ? first : rest).push(lines);
+  }
+  return [...first, ...rest];
+}
+
 export async function trainingWork(bench: Bench, arch: Arch): Promise<JobInput<"train">> {
-  return { arch, settings: await settingsOf(bench, arch), corpus: geniaFile(bench, "train", TAGGERS[arch].trained) };
+  const all = genia(bench, "train");
+  const sentences = (arch === "lstm-crf" ? newTagsFirst(all) : all).slice(0, bench.scaled(TAGGERS[arch].trained));
+  return { arch, settings: await settingsOf(bench, arch), corpus: writeSentences(bench, `train-${arch}`, sentences) };
 }
 
 async function recipeOf(bench: Bench, arch: Arch) {
