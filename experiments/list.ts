@@ -19,6 +19,7 @@ export interface Experiment {
 const vectors = (language: string): string[] => ["--vectors", `weights/${language}-300.bin`];
 const BERT = ["--bert", "google-bert/bert-base-cased"];
 const MULTILINGUAL_BERT = ["--bert", "google-bert/bert-base-multilingual-cased"];
+const MINILM = ["--bert", "sentence-transformers/all-MiniLM-L6-v2"];
 const ELMO = ["--elmo", "weights/elmo"];
 const flair = (language: string): string[] =>
   ["forward", "backward"].flatMap((direction) => ["--flair", `weights/flair/${language}-${direction}.pt`]);
@@ -61,8 +62,16 @@ const ALL_ENGLISH = [...ENGLISH, "--set", "vectorWords=all"];
 const CURVE_INPUTS: [name: string, model: string, flags: string[]][] = [
   ["plain", "Nothing", []],
   ["vectors", "Vectors", ALL_ENGLISH],
-  ["minilm", "MiniLM", ["--bert", "sentence-transformers/all-MiniLM-L6-v2"]],
+  ["minilm", "MiniLM", MINILM],
   ["bert", "bert-base", BERT],
+];
+
+const GUM_SPAN_INPUTS: [name: string, inputs: string, flags: string[]][] = [
+  ["gum-span-plain", "no options", []],
+  ["gum-span", "vectors", ALL_ENGLISH],
+  ["gum-span-minilm", "frozen MiniLM", MINILM],
+  ["gum-span-bert", "frozen BERT", BERT],
+  ["gum-span-tuned", "fine-tuned BERT", [...BERT, "--fine-tune"]],
 ];
 
 export const EXPERIMENTS: Experiment[] = [
@@ -91,17 +100,19 @@ export const EXPERIMENTS: Experiment[] = [
     },
     [92.28, 92.26, 92.23],
   ),
-  { name: "gum-span", table: "gum", corpus: "gum", model: "`span`", flags: ALL_ENGLISH },
+  ...GUM_SPAN_INPUTS.map(
+    ([name, inputs, flags]): Experiment => ({ name, table: "gum", corpus: "gum", model: `\`span\`, ${inputs}`, flags }),
+  ),
   ...["lstm-crf", "seq2seq"].map(
     (arch): Experiment => ({
       name: `gum-${arch}`,
       table: "gum",
       corpus: "gum",
-      model: `\`${arch}\``,
+      model: `\`${arch}\`, vectors`,
       flags: [...paper(arch), ...ENGLISH],
     }),
   ),
-  ...ablations({ name: "gum-mgner", table: "gum", corpus: "gum", model: "`mgner`", flags: ENGLISH, seeds: 3 }),
+  ...ablations({ name: "gum-mgner", table: "gum", corpus: "gum", model: "`mgner`, vectors", flags: ENGLISH, seeds: 3 }),
   { name: "conll-span-bert", table: "span", corpus: "conll", model: "`span`, frozen BERT", flags: BERT },
   {
     name: "conll-span-tuned",

@@ -1,5 +1,4 @@
 // Runs experiments and writes their tables: `npm run experiments -- --help`. Run it again after a stop, and it goes on.
-import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,17 +6,21 @@ import { Command } from "commander";
 import { EXPERIMENTS } from "./list.ts";
 import { resultOf, runsOf, saveResult } from "./results.ts";
 import { lacking, perform, type Setup } from "./run.ts";
+import { taggingSpeed } from "./speed.ts";
 import { writeTables } from "./tables.ts";
 
 const command = new Command("npm run experiments --")
   .argument("[names...]", "experiments, tables, or all; with none, it lists them")
+  .option("--time", "also measure how fast each model tags, which needs an idle machine")
   .option("--data <folder>", "holds the corpora", "../shared/data")
   .option("--weights <folder>", "holds vectors, and ELMo's and Flair's files", "../weights")
   .option("--work <folder>", "keeps models and checkpoints", join(homedir(), ".cache", "laminer-experiments"))
   .option("--threads <n>", "for each run; a run on each core is quickest in all", "1")
   .option("--laminer <path>", "the built command", fileURLToPath(new URL("../dist/cli/main.js", import.meta.url)))
   .parse();
-const setup = command.opts<Setup>();
+const setup = command.opts<Setup & { time?: boolean }>();
+
+const fail = ({ message }: Error): never => command.error(message);
 
 function chosenBy(name: string): typeof EXPERIMENTS {
   const chosen = EXPERIMENTS.filter((each) => [each.name, each.table, "all"].includes(name));
@@ -34,12 +37,15 @@ if (command.args.length === 0) {
   }
 }
 for (const run of command.args.flatMap(chosenBy).flatMap(runsOf)) {
-  if (resultOf(run)) continue;
+  const earlier = resultOf(run);
+  const toTime = setup.time && run.seed === 1;
+  if (earlier && !toTime) continue;
   const missing = lacking(run, setup);
   console.error(missing ? `Skipping ${run.name}, which needs ${missing}.` : `Running ${run.name}.`);
   if (missing) continue;
-  mkdirSync(setup.work, { recursive: true });
-  await saveResult(run, await perform(run, setup).catch(({ message }: Error) => command.error(message)));
+  const result = earlier ?? (await perform(run, setup).catch(fail));
+  await saveResult(run, result);
+  if (toTime) await saveResult(run, { ...result, wordsPerSecond: await taggingSpeed(run, setup).catch(fail) });
   await writeTables();
 }
 await writeTables();

@@ -12,6 +12,8 @@ export interface Result
   /** Of the whole `train` command, over all its sittings. */
   cpuSeconds: number;
   machine: string;
+  /** In tagging. Only `--time` adds it, since it needs an idle machine. */
+  wordsPerSecond?: number;
 }
 
 export interface Run {
@@ -30,6 +32,12 @@ const pathOf = ({ name }: Run): string => fileURLToPath(new URL(`results/${name}
 
 export const resultOf = (run: Run): Result | undefined =>
   existsSync(pathOf(run)) ? JSON.parse(readFileSync(pathOf(run), "utf8")) : undefined;
+
+/** None until every seed has ended. */
+export function resultsOf(experiment: Experiment): Result[] {
+  const results = runsOf(experiment).map(resultOf);
+  return results.every((result) => result !== undefined) ? results : [];
+}
 
 export const saveResult = (run: Run, result: Result): Promise<void> =>
   writeAtomically(pathOf(run), [`${JSON.stringify(result, null, 2)}\n`]);

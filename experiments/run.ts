@@ -1,6 +1,6 @@
 // One run, through the public commands. Each step that is whole in the work folder is skipped.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { sumOf } from "../src/evaluation/statistics.ts";
@@ -56,13 +56,16 @@ async function writeFirstSentences(from: string, count: number, to: string): Pro
   await writeCorpus(documents, to);
 }
 
-export async function perform(run: Run, { data, weights, work, laminer, threads }: Setup): Promise<Result> {
+const workFile = ({ name }: Run, { work }: Setup, kind: string): string => join(work, `${name}.${kind}`);
+
+/** The path of the run's model, which is trained first unless the work folder has it. */
+export async function trainedModel(run: Run, setup: Setup): Promise<string> {
   const { experiment } = run;
+  const { data, weights, work, laminer, threads } = setup;
   const corpus: Corpus = CORPORA[experiment.corpus];
-  const [model, times, scores, part] = ["laminer", "times", "scores.json", "jsonl"].map((kind) =>
-    join(work, `${run.name}.${kind}`),
-  );
+  const [model, times, part] = ["laminer", "times", "jsonl"].map((kind) => workFile(run, setup, kind));
   if (!existsSync(model)) {
+    mkdirSync(work, { recursive: true });
     if (experiment.sentences) await writeFirstSentences(join(data, corpus.train), experiment.sentences, part);
     const args = trainingArguments(run, (file) => (experiment.sentences ? part : join(data, file))).map((flag) =>
       flag.startsWith(WEIGHTS) ? join(weights, flag.slice(WEIGHTS.length)) : flag,
@@ -71,6 +74,15 @@ export async function perform(run: Run, { data, weights, work, laminer, threads 
     const train = [process.execPath, laminer, "train", ...args, ...resuming, "--threads", threads, "-o", model];
     execute("time", ["--quiet", "--append", "--output", times, "--format", "%U %S", ...train]);
   }
+  return model;
+}
+
+export async function perform(run: Run, setup: Setup): Promise<Result> {
+  const { experiment } = run;
+  const { data, laminer, threads } = setup;
+  const corpus: Corpus = CORPORA[experiment.corpus];
+  const [times, scores] = ["times", "scores.json"].map((kind) => workFile(run, setup, kind));
+  const model = await trainedModel(run, setup);
   const ask = (...args: string[]): string => execute(process.execPath, [laminer, ...args, "--json"]);
   if (!existsSync(scores)) {
     const gold = join(data, experiment.dev === "score" ? corpus.dev : corpus.test);

@@ -1,4 +1,4 @@
-// Rewrites each table of the docs that stands between <!-- experiments: NAME --> and <!-- end -->.
+// Rewrites the plot, and each table of the docs that stands between <!-- experiments: NAME --> and <!-- end -->.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { spreadOf } from "../src/evaluation/statistics.ts";
@@ -6,11 +6,12 @@ import { percent } from "../src/render/percent.ts";
 import { writeAtomically } from "../src/store/atomic-write.ts";
 import { CORPORA } from "./corpora.ts";
 import { EXPERIMENTS, type Experiment } from "./list.ts";
-import { type Result, resultOf, runsOf } from "./results.ts";
+import { accuracyAgainstSpeed } from "./plot.ts";
+import { type Result, resultsOf } from "./results.ts";
 
-const PAGES = ["accuracy.md", "embeddings.md"].map((name) =>
-  fileURLToPath(new URL(`../docs/${name}`, import.meta.url)),
-);
+const inDocs = (name: string): string => fileURLToPath(new URL(`../docs/${name}`, import.meta.url));
+const PAGES = ["accuracy.md", "embeddings.md"].map(inDocs);
+export const PLOT = inDocs("images/accuracy-speed.svg");
 
 type Column = (experiment: Experiment, results: Result[]) => string;
 
@@ -53,12 +54,6 @@ const HEADINGS: Record<Exclude<Experiment["table"], "curve">, Heading[]> = {
   elsewhere: ["Corpus", "Model", "Paper", "F1", "Experiment"],
 };
 
-/** None until every seed has ended. */
-function resultsOf(experiment: Experiment): Result[] {
-  const results = runsOf(experiment).map(resultOf);
-  return results.every((result) => result !== undefined) ? results : [];
-}
-
 function curveRows(experiments: Experiment[]): string[][] {
   const sizes = [...new Set(experiments.map(({ sentences }) => sentences))];
   const cellsOf = (model: string): string[] =>
@@ -95,4 +90,5 @@ export function pages(): { path: string; current: string; wanted: string }[] {
 
 export async function writeTables(): Promise<void> {
   for (const { path, current, wanted } of pages()) if (wanted !== current) await writeAtomically(path, [wanted]);
+  await writeAtomically(PLOT, [accuracyAgainstSpeed()]);
 }
