@@ -18,12 +18,26 @@ export const habitSchema = z.object({
   endings: z.record(z.string(), z.literal([0, 1])),
   /** The corpus has words of Chinese, Thai or the like. Raw text cannot be split so, so they become characters too. */
   cutsUnspacedWords: z.boolean(),
+  /** The corpus has enough emoji to learn from. If not, each is read as a comma, lest it pass for an unknown name. */
+  readsEmoji: z.boolean().default(false),
 });
 
 /** How a corpus splits text into tokens and sentences. Plain JSON, stored in the model file. */
 export type Habit = z.infer<typeof habitSchema>;
 
-export const defaultHabit: Habit = { version: 1, bonds: {}, endings: {}, cutsUnspacedWords: false };
+export const defaultHabit: Habit = { version: 1, bonds: {}, endings: {}, cutsUnspacedWords: false, readsEmoji: false };
+
+/** Not ©, ® or ™, which are pictures only when a variation selector says so. */
+export const EMOJI = /\p{Emoji_Presentation}|\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]/u;
+const FEWEST_EMOJI = 20;
+
+function teachesEmoji(documents: readonly Document[]): boolean {
+  const having = documents.filter(({ text }) => EMOJI.test(text));
+  const inEntity = ({ text, spans }: Document): boolean =>
+    spans.some(({ start, end }) => EMOJI.test(text.slice(start, end)));
+  const count = having.reduce((sum, { text }) => sum + text.split(EMOJI).length - 1, 0);
+  return count >= FEWEST_EMOJI || having.some(inEntity);
+}
 
 /** Whether raw texts were tokenised before they were annotated, which leaves a space before commas and stops. */
 function areSpacedOut(documents: readonly Document[]): boolean {
@@ -95,5 +109,6 @@ export async function learnHabit(documents: readonly Document[], signal?: AbortS
     bonds: await learnRules(votesOf(examples, bondVotes, signal), defaultBond),
     endings: await learnRules(votesOf(examples, endingVotes, signal), defaultEnding),
     cutsUnspacedWords: hasUnspacedWords(examples),
+    readsEmoji: teachesEmoji(documents),
   });
 }

@@ -1,5 +1,5 @@
 import type { Document, Sentence, Span, Token } from "./document.ts";
-import type { Habit } from "./habit.ts";
+import { EMOJI, type Habit } from "./habit.ts";
 import { splitDocument } from "./split.ts";
 
 const WINDOW_TOKENS = 400;
@@ -14,12 +14,18 @@ export interface Window extends Sentence {
   answersFor: { start: number; end: number };
 }
 
+const FIRST_EMOJI = 0x203c;
+
+function wordOf(token: string, { readsEmoji }: Habit): string {
+  return !readsEmoji && token.charCodeAt(0) >= FIRST_EMOJI && EMOJI.test(token) ? "," : token;
+}
+
 /** What a model tags: lazy, blind to `document.spans`, and in the document's own tokens if it has them. */
 export function* windowsOf(document: Document, habit: Habit): Iterable<Window> {
   let tokens: Token[] = [];
   let start = 0;
   const windowUpTo = (end: number): Window => ({
-    words: tokens.map((token) => document.text.slice(token.start, token.end)),
+    words: tokens.map((token) => wordOf(document.text.slice(token.start, token.end), habit)),
     tokens,
     spans: [],
     answersFor: { start, end },

@@ -9,6 +9,10 @@ afterAll(() => model.dispose());
 
 const namesIn = async (text) => (await model.tag(text)).map(({ label, text }) => `${label} ${text}`);
 
+test("an emoji is no part of a name", async () => {
+  expect(await namesIn("Thanks 🙏 Maria Lopez 😀 for the help!")).toEqual(["PER Maria Lopez"]);
+});
+
 test("it finds the person, both organisations and the places inside them", async () => {
   expect(await namesIn("Maria Lopez left the Bank of China for the University of Texas at Austin.")).toEqual([
     "PER Maria Lopez",

@@ -2,9 +2,11 @@ import type { Document, Token } from "../../src/text/document.ts";
 import { defaultHabit } from "../../src/text/habit.ts";
 import { windowsOf } from "../../src/text/windows.ts";
 
-/** Each window's words, joined by spaces. */
+/** Each window's tokens, joined by spaces. */
 export const split = (text: string, habit = defaultHabit) =>
-  Array.from(windowsOf({ text, spans: [] }, habit), ({ words }) => words.join(" "));
+  Array.from(windowsOf({ text, spans: [] }, habit), ({ tokens }) =>
+    tokens.map(({ start, end }) => text.slice(start, end)).join(" "),
+  );
 
 /** Each window's stretch of the text. */
 export const sentencesIn = (text: string, habit = defaultHabit) =>

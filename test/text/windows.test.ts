@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { defaultHabit } from "../../src/text/habit.ts";
+import { defaultHabit, learnHabit } from "../../src/text/habit.ts";
 import { spansInText, unreachableSpans, windowsOf } from "../../src/text/windows.ts";
 import { marked, tokenised } from "./splitting.ts";
 
@@ -45,4 +45,14 @@ test("spans inside a token, across sentences or longer than a window are unreach
   const document = marked(`«Ann» sah die «Europa»wahl. Er las «Stop. Look» in «New York». Dann «${endless(401)}»`);
   const [, inside, across, , long] = document.spans;
   expect(unreachableSpans(document, defaultHabit)).toEqual([inside, across, long]);
+});
+
+test.each([
+  ["none", { text: "Plain.", spans: [] }, ","],
+  ["a stray one", { text: "Ann 😀", spans: [{ start: 0, end: 3, label: "X" }] }, ","],
+  ["many", { text: "so 😀 ".repeat(20), spans: [] }, "👍🏽"],
+  ["one in an entity", { text: "Ann 😀", spans: [{ start: 0, end: 6, label: "X" }] }, "👍🏽"],
+])("an emoji is read as the corpus allows, which has %s", async (_, document, word) => {
+  const [{ words }] = windowsOf({ text: "Ann 👍🏽 ™ 中", spans: [] }, await learnHabit([document]));
+  expect(words).toEqual(["Ann", word, "™", "中"]);
 });
