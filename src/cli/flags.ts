@@ -8,8 +8,16 @@ export function parseNumber(text: string): number {
 
 export const repeatable = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
+function once(value: string, earlier: string | undefined): string {
+  if (earlier !== undefined)
+    throw new InvalidArgumentError("It takes one model. To compare several, use eval's --pred and --against.");
+  return value;
+}
+
 export const threadsFlag = (): Option =>
-  new Option("--threads <n>", "threads to compute on (default: the cores, up to 8)").argParser(parseNumber);
+  new Option("--threads <n>", "threads to compute on (default: the cores or the CPU quota, up to 8)").argParser(
+    parseNumber,
+  );
 
 export const modelFlag = (): Option =>
-  new Option("-m, --model <file>", "a .laminer file or its URL (default: english, the bundled model)");
+  new Option("-m, --model <file>", "a .laminer file or its URL (default: english, the bundled model)").argParser(once);

@@ -11,6 +11,7 @@ import { readAhead } from "./common/read-ahead.ts";
 import { quoted, Report } from "./common/report.ts";
 import { settle } from "./common/settle.ts";
 import { Source } from "./common/source.ts";
+import { checkShape, readOptionsSchema } from "./option-shapes.ts";
 import type { ReadOptions } from "./options.ts";
 import { readers } from "./table.ts";
 
@@ -51,7 +52,7 @@ async function* readInTurn(files: readonly InputFile[], reading: Reading, onRead
           foundSpans ||= draft.spans.length > 0;
           const document = settle(draft, reading, labels);
           if (options.skipEmpty && document?.spans.length === 0) {
-            report.count("Left out # document(s) with no span", document.place);
+            report.count("Left out # document(s) with no span in the input", document.place);
           } else if (document) {
             count++;
             yield document;
@@ -83,7 +84,9 @@ export async function readCorpus(inputs: string | readonly string[], options?: R
   return documents;
 }
 
-export function checkOptions({ from, offsets, encoding, columns }: ReadOptions): void {
+export function checkOptions(options: ReadOptions): void {
+  checkShape(readOptionsSchema, options);
+  const { from, offsets, encoding, columns } = options;
   if (from !== undefined && !Object.hasOwn(readers, from)) {
     throw new UsageError(`cannot read the format ${quoted(from)}. Choose from ${Object.keys(readers).join(", ")}.`);
   }

@@ -6,6 +6,7 @@ import { saveFile, saveFolder } from "./common/destination.ts";
 import { extensionOf } from "./common/files.ts";
 import type { Writing } from "./common/format.ts";
 import { quoted, Report } from "./common/report.ts";
+import { checkShape, writeOptionsSchema } from "./option-shapes.ts";
 import { tagSchemes, type WriteFormat, type WriteOptions } from "./options.ts";
 import { writers } from "./table.ts";
 
@@ -20,6 +21,7 @@ type Documents = Iterable<Document> | AsyncIterable<Document>;
  * await writeCorpus(await readCorpus("export.json"), "train.conll");
  */
 export async function writeCorpus(documents: Documents, path: string, options: WriteOptions = {}): Promise<void> {
+  checkShape(writeOptionsSchema, options);
   const to = options.to ?? formatOfPath(path);
   if (to === "redacted" && extensionOf(path) === ".jsonl") {
     throw new UsageError(`redacted is plain text, which does not suit ${path}. Use --to redacted-jsonl.`);
@@ -48,9 +50,15 @@ export async function* chunksOf(documents: Documents, writing: Writing): AsyncGe
   yield* write(checked(documents, to, writing.report), writing);
 }
 
+const MISLEADING_FOR_JSONL = [".tsv", ".txt", ".ann", ".md", ".xlsx", ".xls", ".spacy", ".parquet"];
+
 function formatOfPath(path: string): WriteFormat {
   const formats = Object.keys(writers) as WriteFormat[];
-  return formats.find((format) => writers[format].extensions.includes(extensionOf(path))) ?? "jsonl";
+  const extension = extensionOf(path);
+  if (MISLEADING_FOR_JSONL.includes(extension)) {
+    throw new UsageError(`${path} does not say which format to write. End it in .jsonl, .conll or .csv, or add --to.`);
+  }
+  return formats.find((format) => writers[format].extensions.includes(extension)) ?? "jsonl";
 }
 
 function writerOf(format: WriteFormat, { scheme, mask, maskRepeats }: WriteOptions): (typeof writers)[WriteFormat] {

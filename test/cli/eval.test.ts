@@ -56,3 +56,7 @@ test.each([
 ])("%j is bad usage", (args, message) => {
   expect(run(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
+
+test("a second --model is refused, and not taken for the first", () => {
+  expect(run("--model", "a", "--model", "b")).toMatchObject({ status: 2, stderr: expect.stringMatching(/one model/) });
+});

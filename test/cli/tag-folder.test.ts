@@ -80,7 +80,7 @@ test("each input gets its own output, and only another model or option has it ta
   expect(read(output, "sub/b.jsonl")).not.toContain('"label":"PER"');
   const other = scratch("other.laminer");
   await (await trainTiny()).model.save(other);
-  expect((await run([...args, "--labels", "LOC", "--model", other])).stderr).toMatch(/5 again/);
+  expect((await run(["tag", input, "-o", output, "--labels", "LOC", "--model", other])).stderr).toMatch(/5 again/);
 });
 
 test("killed and run again, it loses and repeats no document and no invalid line", async () => {

@@ -136,8 +136,26 @@ describe("writing", () => {
     expect(readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"))).toEqual(["old", "old"]);
   });
 
+  test.each(["a.tsv", "a.txt", "a.ann.gz"])("JSONL is not written to %s unasked", (name) =>
+    expect(writeCorpus([document], join(folderWith(), name))).rejects.toThrow(/does not say which format/),
+  );
+
   test("a missing folder is explained", () =>
     expect(writeCorpus([], join(folderWith(), "no/a.jsonl"))).rejects.toThrow(/its folder does not exist/));
+});
+
+describe("an option in a flag's form is refused", () => {
+  test.each([
+    [{ keepLabels: "ORG,LOC" }, /`keepLabels` must be a list such as/],
+    [{ columns: "word,tag" }, /`columns` must be a list/],
+    [{ tagNames: [0, 1] }, /`tagNames` must be a list/],
+    [{ renameLabels: ["ORG=X"] }, /`renameLabels` must be an object/],
+    [{ split: "lines" }, /`split` must be "file" or "line"/],
+    [{ keeplabels: ["ORG"] }, /no option "keeplabels". Choose from: .*keepLabels/],
+  ])("%j", (options, message) => expect(read("a.txt", "a", options)).rejects.toThrow(message));
+
+  test("in writing too", () =>
+    expect(writeCorpus([], join(folderWith(), "a.json"), { studioNames: "label,text" })).rejects.toThrow(/a pair/));
 });
 
 describe("a file is not mistaken for another kind", () => {
