@@ -1,5 +1,5 @@
 // The five families against Python's `transformers`, with their published weights. The first run downloads 2.3 GB.
-import { execFileSync } from "node:child_process";
+
 import { fileURLToPath } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
 import { breathe } from "../../src/engine/breathe.ts";
@@ -7,6 +7,7 @@ import { Graph } from "../../src/engine/graph.ts";
 import { openBackend } from "../../src/engine/open-backend.ts";
 import { openEncoder } from "../embeddings/bert.ts";
 import { rowsOf } from "../engine/backends.ts";
+import { python } from "./python.ts";
 
 const ENCODERS = [
   "google-bert/bert-base-cased",
@@ -21,10 +22,9 @@ const TEXTS = [
 ];
 
 let expected: Record<string, { ids: number[]; last: number[][]; rows: number[][] }[]>;
-beforeAll(() => {
+beforeAll(async () => {
   const script = fileURLToPath(new URL("hidden_states.py", import.meta.url));
-  const options = { input: JSON.stringify(TEXTS), encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" } as const;
-  expected = JSON.parse(execFileSync(process.env.LAMINER_TEST_PYTHON ?? "python3", [script, ...ENCODERS], options));
+  expected = JSON.parse(await python([script, ...ENCODERS], JSON.stringify(TEXTS)));
 }, 600_000);
 
 const largestGap = (a, b) =>

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { Adam } from "../../src/engine/adam.ts";
@@ -9,6 +8,7 @@ import { openEncoder, writeTinyBert } from "../embeddings/bert.ts";
 import { errorOf, randomRows, rowsOf } from "../engine/backends.ts";
 import { transpose } from "../engine/oracle.ts";
 import { scratch } from "../training/tiny.ts";
+import { python } from "./python.ts";
 
 const SOURCES = {
   qkv: ["attention.self.query", "attention.self.key", "attention.self.value"],
@@ -37,8 +37,7 @@ test("gradients, and the weights after clipped AdamW steps, match PyTorch's", as
     const { bert, arena, materials } = await openEncoder(folder, await openBackend({ backend }), { tunedLayers: 5 });
     const job = { folder, dy, ...tuning, texts: texts.map((words) => words.map((word) => bert.subwords.of(word))) };
     const script = fileURLToPath(new URL("fine_tuning.py", import.meta.url));
-    const python = process.env.LAMINER_TEST_PYTHON ?? "python3";
-    expected ??= JSON.parse(execFileSync(python, [script], { input: JSON.stringify(job), encoding: "utf8" }));
+    expected ??= JSON.parse(await python([script], JSON.stringify(job)));
 
     expect(materials.parameters.size).toBe(5 * 12);
     const optimizer = new Adam(arena, materials.parameters.values(), { beta1: 0.9, beta2: 0.98 });

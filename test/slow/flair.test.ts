@@ -1,5 +1,5 @@
 // Against the installed Flair: on files that it writes now, and on a model that an early release trained on a GPU.
-import { execFileSync } from "node:child_process";
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
@@ -9,15 +9,15 @@ import { readFlair } from "../../src/embeddings/contextual/flair/files.ts";
 import { openBackend } from "../../src/engine/open-backend.ts";
 import { fixture, open, readJson } from "../embeddings/elmo-and-flair.ts";
 import { errorOf } from "../engine/backends.ts";
+import { python } from "./python.ts";
 
 const TRAINED = fileURLToPath(new URL("../../../shared/fixtures/flair/best-lm.pt", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "laminer-flair-"));
 const written = ["forward", "backward", "gru", "checkpoint", "views"].map((name) => join(scratch, `${name}.pt`));
 
 let expected;
-beforeAll(() => {
-  const python = process.env.LAMINER_TEST_PYTHON ?? "python3";
-  execFileSync(python, [fixture("flair/make.py"), scratch, TRAINED], { stdio: "pipe" });
+beforeAll(async () => {
+  await python([fixture("flair/make.py"), scratch, TRAINED]);
   expected = readJson(join(scratch, "expected.json"));
 });
 afterAll(() => rmSync(scratch, { recursive: true }));

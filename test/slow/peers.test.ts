@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import fc from "fast-check";
@@ -7,14 +6,12 @@ import { scoreSpans } from "../../src/evaluation/score.ts";
 import { tagSchemes } from "../../src/formats/options.ts";
 import { writeCorpus } from "../../src/formats/write.ts";
 import { entitiesOf, fileWith, folderWith, readPath } from "../formats/helpers.ts";
+import { python } from "./python.ts";
 
 const shared = fileURLToPath(new URL("../../../shared", import.meta.url));
 const conlleval = join(shared, "fixtures/conlleval/output.txt");
 
-function python(script, ...args) {
-  const interpreter = process.env.LAMINER_TEST_PYTHON ?? "python3";
-  return JSON.parse(execFileSync(interpreter, ["-c", script, ...args], { encoding: "utf8", maxBuffer: 1e8 }));
-}
+const answerOf = async (script, ...args) => JSON.parse(await python(["-c", script, ...args]));
 
 /** Scores a file of word, POS, gold and predicted columns. */
 async function score(path) {
@@ -48,7 +45,7 @@ test.each([
   ["random BIOES tags", () => randomTags("BIES")],
 ])("scores agree with seqeval on %s", async (_, pathOf) => {
   const path = pathOf();
-  const [ours, theirs] = [await score(path), python(seqeval, path)];
+  const [ours, theirs] = [await score(path), await answerOf(seqeval, path)];
   for (const [label, counts] of [["micro avg", ours], ...Object.entries(ours.labels)]) {
     expect(counts.gold).toBe(theirs[label].support);
     expect(counts.precision).toBeCloseTo(theirs[label].precision, 10);
@@ -71,5 +68,7 @@ test("spaCy's converter reads our CoNLL", async () => {
   const schemes = tagSchemes.filter((scheme) => scheme !== "bioes");
   const paths = schemes.map((scheme) => join(folderWith(), `${scheme}.conll`));
   for (const [at, scheme] of schemes.entries()) await writeCorpus(documents, paths[at], { scheme });
-  expect(python(spacy, ...paths)).toEqual(paths.map(() => ({ documents: 216, entities: entitiesOf(documents) })));
+  expect(await answerOf(spacy, ...paths)).toEqual(
+    paths.map(() => ({ documents: 216, entities: entitiesOf(documents) })),
+  );
 });

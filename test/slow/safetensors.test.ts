@@ -1,7 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { load } from "../../src/recognizer/load.ts";
 import { bytesOf, scratch, trainTiny } from "../training/tiny.ts";
+import { python } from "./python.ts";
 
 const READ_AND_REWRITE = `
 import json, sys
@@ -20,10 +20,7 @@ print(json.dumps({
 test("Python's safetensors reads a model, and what it writes back still loads", async () => {
   const { model } = await trainTiny();
   const [ours, theirs] = [scratch("ours.laminer", await bytesOf(model)), scratch("theirs.laminer")];
-  const python = process.env.LAMINER_TEST_PYTHON ?? "python3";
-  const read = JSON.parse(
-    execFileSync(python, ["-c", READ_AND_REWRITE, ours, theirs], { encoding: "utf8", maxBuffer: 1 << 26 }),
-  );
+  const read = JSON.parse(await python(["-c", READ_AND_REWRITE, ours, theirs]));
 
   const weightsOf = ({ model: { materials } }) =>
     Object.fromEntries(

@@ -1,7 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { readVectors } from "../../src/embeddings/vector-file.ts";
+import { python } from "./python.ts";
 
 const sample = (name) => fileURLToPath(new URL(`../../../shared/fixtures/vectors/${name}`, import.meta.url));
 const keep = () => true;
@@ -22,8 +22,7 @@ test.each([
   ["glove.6B.100d.sample.txt.gz", "glove"],
   ["glove.6B.300d.sample.txt.gz", "glove"],
 ])("%s is read as gensim reads it", async (name, kind) => {
-  const output = execFileSync(process.env.LAMINER_TEST_PYTHON, ["-c", READ_WITH_GENSIM, sample(name), kind]);
-  const expected = JSON.parse(output.toString());
+  const expected = JSON.parse(await python(["-c", READ_WITH_GENSIM, sample(name), kind]));
   expect(await readVectors(sample(name), { keep })).toEqual({ ...expected, values: new Float32Array(expected.values) });
 });
 
