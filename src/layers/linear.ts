@@ -14,11 +14,12 @@ export class Linear {
     name: string,
     inputs: number,
     outputs: number | readonly string[],
-    initializeBias?: Initializer,
+    initialize: { weight?: Initializer; bias?: Initializer } = {},
   ) {
     const [count, names] = typeof outputs === "number" ? [outputs] : [outputs.length, () => ({ cols: outputs })];
-    this.weight = source.parameter(`${name}.weight`, inputs, count, glorot(inputs, count), names);
-    this.bias = source.parameter(`${name}.bias`, 1, count, initializeBias, names);
+    const { weight = glorot(inputs, count), bias } = initialize;
+    this.weight = source.parameter(`${name}.weight`, inputs, count, weight, names);
+    this.bias = source.parameter(`${name}.bias`, 1, count, bias, names);
   }
 
   apply(graph: Graph, ...inputs: readonly Variable[]): Variable {

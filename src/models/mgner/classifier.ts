@@ -4,7 +4,7 @@ import { attentionWeights } from "../../engine/attention.ts";
 import type { Graph, Variable } from "../../engine/graph.ts";
 import { dropout, gather, linear, sigmoid } from "../../engine/operations.ts";
 import type { Parameter } from "../../engine/parameter.ts";
-import { glorot } from "../../layers/initializers.ts";
+import { glorot, uniform } from "../../layers/initializers.ts";
 import { Linear } from "../../layers/linear.ts";
 import type { Recurrent } from "../../layers/recurrent.ts";
 import type { Materials } from "../../store/materials.ts";
@@ -15,6 +15,11 @@ import { biLstm, frozen, WordProcessor } from "./word-processor.ts";
 
 /** D_h */
 const DENSE_SIZE = 50;
+/**
+ * The output weights must span the hinge's margin from the start. With Glorot's, a fifth of this, the sigmoids saturate
+ * to reach it for the commonest label, and stay so for many epochs.
+ */
+const OUTPUT_DEVIATION = 1;
 
 export interface Candidate {
   /** Its own tokens. */
@@ -62,7 +67,9 @@ export class Classifier {
     if (settings.context !== "none")
       this.attentionLstm = biLstm(materials, "classifier.context", sizes.context, settings);
     this.dense = new Linear(materials, "classifier.dense", size + (this.attentionLstm?.size ?? 0), DENSE_SIZE);
-    this.output = new Linear(materials, "classifier.output", DENSE_SIZE, sizes.classes);
+    this.output = new Linear(materials, "classifier.output", DENSE_SIZE, sizes.classes, {
+      weight: uniform(OUTPUT_DEVIATION),
+    });
   }
 
   /**

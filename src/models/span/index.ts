@@ -73,9 +73,9 @@ class SpanScorer implements Network {
     this.encoder = new Encoder(materials, settings, contextual);
     this.ends = new Linear(materials, "ends", this.encoder.size, RANGE_BLOCKS * spanSize);
     this.lengths = materials.parameter("lengths", maxLength, spanSize);
-    this.output = new Linear(materials, "output", spanSize, ["none", ...this.classes.entries], (bias) =>
-      bias.fill(NONE_BIAS + Math.log(this.classes.size), NONE, NONE + 1),
-    );
+    this.output = new Linear(materials, "output", spanSize, ["none", ...this.classes.entries], {
+      bias: (bias) => bias.fill(NONE_BIAS + Math.log(this.classes.size), NONE, NONE + 1),
+    });
   }
 
   /** Each token's five vectors, and the spans to make of them. */
