@@ -18,6 +18,7 @@ export interface Experiment {
 
 const vectors = (language: string): string[] => ["--vectors", `weights/${language}-300.bin`];
 const BERT = ["--bert", "google-bert/bert-base-cased"];
+const UNCASED_BERT = ["--bert", "google-bert/bert-base-uncased"];
 const MULTILINGUAL_BERT = ["--bert", "google-bert/bert-base-multilingual-cased"];
 const MINILM = ["--bert", "sentence-transformers/all-MiniLM-L6-v2"];
 const ELMO = ["--elmo", "weights/elmo"];
@@ -126,9 +127,10 @@ export const EXPERIMENTS: Experiment[] = [
     name: "genia-span-tuned",
     table: "span",
     corpus: "genia",
-    model: "`span`, fine-tuned BERT",
-    flags: [...BERT, "--fine-tune"],
+    model: "`span`, fine-tuned uncased BERT",
+    flags: [...UNCASED_BERT, "--fine-tune"],
     published: 78.31,
+    dev: "train",
   },
   ...[100, 300, 1000].flatMap((sentences) =>
     CURVE_INPUTS.map(
