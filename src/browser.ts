@@ -1,4 +1,5 @@
 // The entry for web pages and Web Workers: tagging on WebAssembly, with nothing of Node's.
+
 import { openBert } from "./embeddings/contextual/bert/network.ts";
 import { openElmo } from "./embeddings/contextual/elmo/network.ts";
 import { openFlair } from "./embeddings/contextual/flair/network.ts";
@@ -7,6 +8,8 @@ import { Backend } from "./engine/backend.ts";
 import { wasmHost } from "./engine/wasm-host.ts";
 import { LaminerError } from "./errors.ts";
 import { decodeModel, ENGLISH, type ModelSource } from "./models/model-file.ts";
+import { checkOptionNames } from "./option-names.ts";
+import type { LoadOptions as NodeLoadOptions } from "./recognizer/load.ts";
 import { Recognizer } from "./recognizer/recognizer.ts";
 import { bytesOf, fetchModel, nameOfUrl } from "./store/fetch-model.ts";
 
@@ -55,7 +58,15 @@ async function openWasm(signal?: AbortSignal): Promise<Backend> {
  * const model = await load();
  * await model.tag("She works for the Bank of China.");
  */
-export async function load(source: ModelSource = ENGLISH, { signal }: LoadOptions = {}): Promise<Recognizer> {
+export async function load(source: ModelSource = ENGLISH, options: LoadOptions = {}): Promise<Recognizer> {
+  // Code that is shared with Node may pass the options for it.
+  checkOptionNames<NodeLoadOptions>(options, {
+    signal: true,
+    backend: "internal",
+    threads: "internal",
+    onProgress: "internal",
+  });
+  const { signal } = options;
   // Under Node these load on demand, but before version 8, Vite cannot split a worker's code.
   provideOpeners({ bert: openBert, elmo: openElmo, flair: openFlair });
   const given = source === ENGLISH ? englishUrl() : source;

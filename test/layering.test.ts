@@ -16,7 +16,7 @@ const LAYERS = [
   ["store"],
   ["text"],
   ["engine"],
-  ["errors.ts"],
+  ["errors.ts", "option-names.ts"],
 ];
 
 const IMPORT = /^(?:import|export) (type )?(?:[^;"]* from )?"([^"]+)"|\bimport\("([^"]+)"\)/gm;

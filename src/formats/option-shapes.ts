@@ -1,6 +1,8 @@
 // For callers whom no compiler has checked: the kind of each option. What its value may be is checked where it is used.
+
 import { z } from "zod";
 import { UsageError } from "../errors.ts";
+import { checkOptionNames } from "../option-names.ts";
 import type { ReadOptions, WriteOptions } from "./options.ts";
 
 const text = z.string("a string");
@@ -42,13 +44,10 @@ export const writeOptionsSchema = {
 const KNOWN = Object.keys({ ...readOptionsSchema, ...writeOptionsSchema });
 
 export function checkShape(schema: Readonly<Record<string, z.ZodType>>, options: object): void {
+  const isOffered = (name: string): boolean => name in schema && name !== "onInvalid";
+  checkOptionNames(options, Object.fromEntries(KNOWN.map((name) => [name, isOffered(name) || "internal"])));
   for (const [name, value] of Object.entries(options)) {
-    if (value === undefined) continue;
-    if (!KNOWN.includes(name)) {
-      const names = Object.keys(schema).filter((each) => each !== "onInvalid");
-      throw new UsageError(`There is no option "${name}". Choose from: ${names.join(", ")}.`);
-    }
-    const problem = schema[name]?.safeParse(value).error?.issues[0].message;
+    const problem = value === undefined ? undefined : schema[name]?.safeParse(value).error?.issues[0].message;
     if (problem !== undefined) throw new UsageError(`\`${name}\` must be ${problem}.`);
   }
 }

@@ -13,7 +13,7 @@ import { digestOf, type Fingerprint } from "../training/fingerprint.ts";
 import { digestOfAncestor } from "../training/init.ts";
 import { type Notify, plural } from "../training/progress.ts";
 import type { CheckedChoices } from "../training/settings.ts";
-import { checkTrainOptions, type TrainOptions } from "../training/train-model.ts";
+import { checkTrainOptionNames, checkTrainOptions, TRAIN_OPTIONS, type TrainOptions } from "../training/train-model.ts";
 import { checkIsCorpus } from "./arguments.ts";
 import { evaluate } from "./evaluate.ts";
 import { FoldCheckpoint, type FoldSpans } from "./fold-checkpoint.ts";
@@ -36,9 +36,11 @@ export interface CrossValidateOptions extends TrainOptions {
  */
 export async function crossValidate(
   documents: readonly Document[],
-  { folds: count = 5, ...options }: CrossValidateOptions = {},
+  given: CrossValidateOptions = {},
 ): Promise<CrossValidation> {
   checkIsCorpus(documents, "The data to cross-validate");
+  checkTrainOptionNames(given, { folds: true, ...TRAIN_OPTIONS });
+  const { folds: count = 5, ...options } = given;
   const notify: Notify = (message) => options.onProgress?.({ kind: "notice", message });
   const choices = await checkTrainOptions({ ...options, resume: false });
   for (const [index, document] of documents.entries()) checkDocument(document, index);

@@ -5,11 +5,12 @@ import { type Comparison, compareRuns } from "../evaluation/comparison.ts";
 import { analyze, type Evaluation } from "../evaluation/evaluation.ts";
 import { GoldSet } from "../evaluation/gold-set.ts";
 import { withRates } from "../evaluation/score.ts";
+import { checkOptionNames, type OptionNames } from "../option-names.ts";
 import type { Document } from "../text/document.ts";
 import { unreachableSpans } from "../text/windows.ts";
 import { DevSet } from "../training/dev-set.ts";
 import { checkIsCorpus } from "./arguments.ts";
-import { Recognizer, type TagOptions } from "./recognizer.ts";
+import { Recognizer, TAG_OPTIONS, type TagOptions } from "./recognizer.ts";
 
 /** A model, or the gold texts as some system has tagged them. */
 type System = Recognizer | readonly Document[];
@@ -18,6 +19,8 @@ const isSystem = (system: System): boolean => system instanceof Recognizer || Ar
 
 /** The options for tagging apply to models, not to documents that are tagged already. */
 export interface EvaluateOptions extends TagOptions, BootstrapOptions {}
+
+const OPTIONS: OptionNames<EvaluateOptions> = { ...TAG_OPTIONS, seed: true };
 
 /** Strict scores against `gold`, with an interval, breakdowns and the errors by kind. */
 export async function evaluate(
@@ -44,6 +47,7 @@ export async function examine(
     throw new UsageError("evaluate takes a model, as `await load()` gives, or a list of tagged documents.");
   }
   checkIsCorpus(given, "The gold data");
+  checkOptionNames(options, OPTIONS);
   const goldSet = new GoldSet(given);
   const gold = goldSet.documents;
   const matched = await run(system, goldSet, options);
@@ -75,13 +79,18 @@ export async function compare(
     throw new UsageError("Each side of a comparison is a list of runs, as in compare([a], [b], gold).");
   }
   checkIsCorpus(gold, "The gold data");
+  checkOptionNames(options, OPTIONS);
   const goldSet = new GoldSet(gold);
   const runs: MatchedDocument[][] = [];
   for (const system of [...a, ...b]) runs.push(await run(system, goldSet, options));
   return compareRuns(runs.slice(0, a.length), runs.slice(a.length), options);
 }
 
-async function run(system: System, gold: GoldSet, options: TagOptions): Promise<MatchedDocument[]> {
+async function run(
+  system: System,
+  gold: GoldSet,
+  { seed: _, ...options }: EvaluateOptions,
+): Promise<MatchedDocument[]> {
   if (!(system instanceof Recognizer)) return gold.match(system);
   const tagged: Document[] = [];
   for await (const document of system.tagAll(gold.documents, options)) tagged.push(document);

@@ -1,4 +1,5 @@
 import { type NameSource, type ReadNamesOptions, readNames } from "../formats/names/read.ts";
+import { checkOptionNames, type OptionNames } from "../option-names.ts";
 import { NameList } from "./name-list.ts";
 
 /** How `loadNames` reads its lists, and how their names will match. */
@@ -6,6 +7,15 @@ export interface LoadNamesOptions extends ReadNamesOptions {
   /** @internal */
   onName?: (name: string, label: string) => void;
 }
+
+const OPTIONS: OptionNames<LoadNamesOptions> = {
+  ignoreCase: true,
+  encoding: true,
+  skipInvalid: true,
+  onWarning: true,
+  signal: true,
+  onName: "internal",
+};
 
 /**
  * Reads lists of known names: CSV, TSV, JSONL or spaCy patterns, gzipped or not.
@@ -18,7 +28,8 @@ export async function loadNames(
   lists: NameSource | readonly NameSource[],
   options: LoadNamesOptions = {},
 ): Promise<NameList> {
-  const names = new NameList([], options);
+  checkOptionNames(options, OPTIONS);
+  const names = new NameList([], { ignoreCase: options.ignoreCase });
   const take = (name: string, label: string): boolean => {
     options.onName?.(name, label);
     return names.matcher.add(name, label);

@@ -2,6 +2,7 @@ import { type BackendOptions, openBackend } from "../engine/open-backend.ts";
 import type { Model } from "../models/model.ts";
 import { ENGLISH, MODEL_FILE, type ModelSource } from "../models/model-file.ts";
 import { readModel } from "../models/read-model.ts";
+import { checkOptionNames } from "../option-names.ts";
 import { writeArchive } from "../store/files.ts";
 import type { Progress } from "../training/progress.ts";
 import { Crew } from "./crew.ts";
@@ -32,6 +33,7 @@ export function recognizerOf(model: Model): Recognizer {
  * await model.tag("She works for the Bank of China.");
  */
 export async function load(source: ModelSource = ENGLISH, options: LoadOptions = {}): Promise<Recognizer> {
+  checkOptionNames(options, { backend: true, threads: true, signal: true, onProgress: true });
   const { signal, onProgress } = options;
   const model = await readModel(source, await openBackend(options), {
     signal,

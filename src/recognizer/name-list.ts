@@ -1,9 +1,10 @@
 import { breathe } from "../engine/breathe.ts";
 import { DataError, UsageError } from "../errors.ts";
+import { checkOptionNames } from "../option-names.ts";
 import type { Document, Span } from "../text/document.ts";
 import { LONGEST_NAME, Matcher } from "../text/names/matcher.ts";
 import { checkTagAllInputs } from "./arguments.ts";
-import { type Entity, Recognizer, type TaggedDocument, type TagOptions } from "./recognizer.ts";
+import { type Entity, Recognizer, TAG_OPTIONS, type TaggedDocument, type TagOptions } from "./recognizer.ts";
 import { selector } from "./select.ts";
 import { markingStalls, STALLED } from "./stalls.ts";
 import { asDocument, type Taggable } from "./taggable.ts";
@@ -39,11 +40,12 @@ export class NameList {
   /** @internal */
   readonly matcher: Matcher;
 
-  constructor(names: Iterable<readonly [name: string, label: string]>, { ignoreCase = false }: NameListOptions = {}) {
+  constructor(names: Iterable<readonly [name: string, label: string]>, options: NameListOptions = {}) {
+    checkOptionNames(options, { ignoreCase: true });
     if (typeof names !== "object" || names === null || !(Symbol.iterator in names)) {
       throw new UsageError("NameList takes a list of [name, label] pairs. For a file, use loadNames.");
     }
-    this.matcher = new Matcher(ignoreCase);
+    this.matcher = new Matcher(options.ignoreCase ?? false);
     let number = 0;
     for (const pair of names) {
       number++;
@@ -64,6 +66,7 @@ export class NameList {
 
   /** Streams each document back with its entities, in order. */
   async *tagAll(inputs: Inputs, options: NameTagOptions = {}): AsyncIterable<TaggedDocument> {
+    checkOptionNames(options, { ...TAG_OPTIONS, model: true });
     const { model, signal } = options;
     if (model !== undefined && !(model instanceof Recognizer)) {
       throw new UsageError("`model` must be a model, as `await load()` gives.");

@@ -2,6 +2,7 @@ import { UsageError } from "../errors.ts";
 import type { Card } from "../models/card.ts";
 import type { Model } from "../models/model.ts";
 import { archiveOf, MODEL_FILE, type SaveOptions } from "../models/model-file.ts";
+import { checkOptionNames, type OptionNames } from "../option-names.ts";
 import { type Archive, encodeArchive } from "../store/safetensors.ts";
 import type { Document, Span } from "../text/document.ts";
 import { checkTagAllInputs } from "./arguments.ts";
@@ -27,6 +28,9 @@ export interface TaggedDocument extends Document {
 export interface TagOptions extends Selection {
   signal?: AbortSignal;
 }
+
+/** @internal */
+export const TAG_OPTIONS: OptionNames<TagOptions> = { flat: true, minScore: true, labels: true, signal: true };
 
 /** What a model can do only under Node. */
 interface Facilities {
@@ -101,6 +105,7 @@ export class Recognizer {
     options: TagOptions = {},
   ): AsyncIterable<TaggedDocument> {
     const { model } = this;
+    checkOptionNames(options, TAG_OPTIONS);
     const select = selector(options, model.description.labels);
     checkTagAllInputs(inputs);
     const ofTokens = new WeakSet<Document>();

@@ -1,7 +1,7 @@
 import { LaminerError, UsageError } from "../errors.ts";
 import type { Document } from "../text/document.ts";
 import { Divergence } from "../training/loop.ts";
-import { type TrainOptions, trainModel } from "../training/train-model.ts";
+import { checkTrainOptionNames, TRAIN_OPTIONS, type TrainOptions, trainModel } from "../training/train-model.ts";
 import { isListOrStream } from "./arguments.ts";
 import { recognizerOf } from "./load.ts";
 import type { Recognizer } from "./recognizer.ts";
@@ -31,6 +31,7 @@ export async function train(
   options: TrainOptions = {},
 ): Promise<Recognizer> {
   if (!isListOrStream(documents)) throw new UsageError("train takes documents, as `await readCorpus(path)` gives.");
+  checkTrainOptionNames(options, TRAIN_OPTIONS);
   const corpus: Document[] = [];
   for await (const document of documents) corpus.push(document);
   try {

@@ -2,6 +2,7 @@ import { UsageError } from "../errors.ts";
 import { Palette } from "../formats/html/palette.ts";
 import { VIEWER_STYLE } from "../formats/html/style.ts";
 import { drawSpans } from "../formats/html/viewer.ts";
+import { checkOptionNames } from "../option-names.ts";
 import type { Document } from "../text/document.ts";
 import { checkDocument } from "../text/validate.ts";
 
@@ -18,7 +19,9 @@ export interface RenderHtmlOptions {
  * @example
  * element.innerHTML = renderHtml({ text, spans: await model.tag(text) });
  */
-export function renderHtml(documents: Document | readonly Document[], { labels }: RenderHtmlOptions = {}): string {
+export function renderHtml(documents: Document | readonly Document[], options: RenderHtmlOptions = {}): string {
+  checkOptionNames(options, { labels: true });
+  const { labels } = options;
   if (labels !== undefined && !Array.isArray(labels))
     throw new UsageError('`labels` must be a list, such as ["LOC", "ORG"].');
   const all = [documents].flat();

@@ -1,4 +1,5 @@
 import { UsageError } from "../errors.ts";
+import { checkOptionNames } from "../option-names.ts";
 import type { Span } from "./document.ts";
 import { LONGEST_NAME, Matcher } from "./names/matcher.ts";
 import { compareSpans } from "./spans.ts";
@@ -21,7 +22,8 @@ export interface RedactOptions {
  * @example
  * redact(text, await model.tag(text), { repeats: true }); // "[PER] left the [ORG]."
  */
-export function redact(text: string, spans: readonly Span[], options?: RedactOptions): string {
+export function redact(text: string, spans: readonly Span[], options: RedactOptions = {}): string {
+  checkOptionNames(options, { mask: true, repeats: true });
   return redactWithMasks(text, spans, options).text;
 }
 

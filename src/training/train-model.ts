@@ -7,6 +7,7 @@ import { UsageError } from "../errors.ts";
 import type { CorpusProfile } from "../models/architecture.ts";
 import { Model } from "../models/model.ts";
 import type { ModelSource } from "../models/model-file.ts";
+import { checkOptionNames, type OptionNames } from "../option-names.ts";
 import { checkWritable } from "../store/files.ts";
 import { Materials } from "../store/materials.ts";
 import { checksumOf, type StoredTensor } from "../store/safetensors.ts";
@@ -47,6 +48,16 @@ export interface TrainOptions extends Choices, LanguageModelOptions, BackendOpti
   resume?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+}
+
+export const TRAIN_OPTIONS: OptionNames<TrainOptions> = {
+  ...{ arch: true, preset: true, epochs: true, seed: true, settings: true, dev: true, init: true },
+  ...{ vectors: true, bert: true, fineTune: true, elmo: true, flair: true, cache: true },
+  ...{ checkpoint: true, resume: true, backend: true, threads: true, signal: true, onProgress: true },
+};
+
+export function checkTrainOptionNames<T extends TrainOptions>(options: T, names: OptionNames<NoInfer<T>>): void {
+  checkOptionNames(options, names, "A setting, such as learningRate, goes inside `settings`.");
 }
 
 /** All that can be checked without the data. */

@@ -1,6 +1,19 @@
-import { expect, test } from "vitest";
-import { compare, crossValidate, evaluate, load, NameList, streamCorpus, UsageError } from "../../src/index.ts";
-import { collect } from "../training/tiny.ts";
+import { describe, expect, test } from "vitest";
+import {
+  compare,
+  crossValidate,
+  evaluate,
+  load,
+  loadNames,
+  NameList,
+  readCorpus,
+  redact,
+  renderHtml,
+  streamCorpus,
+  train,
+  UsageError,
+} from "../../src/index.ts";
+import { collect, scratch } from "../training/tiny.ts";
 
 const PATH = "examples/news.jsonl";
 const model = await load("english", { threads: 1 });
@@ -23,4 +36,39 @@ test.each([
   const error = await call().catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UsageError);
   expect(error.message).toMatch(remedy);
+});
+
+describe.each([
+  ["load", (options) => load("english", options), "backend"],
+  ["tag", (options) => model.tag("China", options), "minScore"],
+  ["tagAll", (options) => collect(model.tagAll(["China"], options)), "minScore"],
+  ["save", (options) => model.save(scratch("m.laminer"), options), "bits"],
+  ["toBytes", (options) => model.toBytes(options), "bits"],
+  ["train", (options) => train(gold, options), "arch,.*inside `settings`"],
+  ["crossValidate", (options) => crossValidate(gold, options), "folds"],
+  ["evaluate", (options) => evaluate(gold, gold, options), "seed"],
+  ["compare", (options) => compare([gold], [gold], gold, options), "seed"],
+  ["loadNames", (options) => loadNames(PATH, options), "signal\\.$"],
+  ["NameList", async (options) => new NameList([], options), "ignoreCase"],
+  ["a NameList's tag", (options) => names.tag("China", options), "model"],
+  ["redact", async (options) => redact("China", gold[0].spans, options), "repeats"],
+  ["renderHtml", async (options) => renderHtml(gold, options), "labels"],
+  ["readCorpus", (options) => readCorpus(PATH, options), "onWarning\\.$"],
+])("%s", (_, call, offered) => {
+  test("refuses a misspelt option, and names the right ones", async () => {
+    await expect(call({ min_score: 1 })).rejects.toThrow(UsageError);
+    await expect(call({ min_score: 1 })).rejects.toThrow(new RegExp(`no option "min_score".*${offered}`));
+  });
+
+  test.each([null, "flat", ["PER"]])("refuses %j as its options", async (options) => {
+    await expect(call(options)).rejects.toThrow("must be an object");
+  });
+});
+
+test("an option that is undefined counts as left out", async () => {
+  expect(await names.tag("China", { colour: undefined })).toHaveLength(1);
+});
+
+test("a model is evaluated with a seed, which tagging does not take", async () => {
+  expect((await evaluate(model, gold, { seed: 2 })).interval.seed).toBe(2);
 });
