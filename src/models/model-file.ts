@@ -1,4 +1,5 @@
 // The .laminer file. docs/models.md describes it.
+
 import { z } from "zod";
 import { Contextual } from "../embeddings/contextual/contextual.ts";
 import type { LanguageModel, Pretrained } from "../embeddings/contextual/language-model.ts";
@@ -11,6 +12,7 @@ import {
 import { Arena } from "../engine/arena.ts";
 import type { Backend } from "../engine/backend.ts";
 import { ModelFileError, UsageError } from "../errors.ts";
+import { checkOptionNames } from "../option-names.ts";
 import { inEightBits } from "../store/eight-bits.ts";
 import { Materials, MissingMaterial } from "../store/materials.ts";
 import { type Archive, type ArchiveKind, damaged, decodeArchive } from "../store/safetensors.ts";
@@ -47,7 +49,9 @@ export interface SaveOptions {
 /** Far more than a card needs, and far less than a safetensors header can hold. */
 const MAX_ABOUT_LENGTH = 1_000_000;
 
-export function checkSaveOptions({ bits = 32, about = "" }: SaveOptions): void {
+export function checkSaveOptions(options: SaveOptions): void {
+  checkOptionNames(options, { bits: true, about: true });
+  const { bits = 32, about = "" } = options;
   if (bits !== 8 && bits !== 32) throw new UsageError(`A model is saved in 8 or 32 bits, not ${bits}.`);
   if (typeof about !== "string" || about.length > MAX_ABOUT_LENGTH) {
     throw new UsageError("The text about a model must be a string of at most a million characters.");
@@ -93,7 +97,7 @@ export async function modelOf(
   fetchEncoder?: FetchEncoder,
 ): Promise<Model> {
   const newer = (what: string): ModelFileError =>
-    new ModelFileError(`${name}: this model has the ${what}, which is from a newer Laminer. Upgrade Laminer.`);
+    new ModelFileError(`${name}: this model's ${what} is from a newer Laminer. Upgrade Laminer.`);
   try {
     const fields = Object.keys(headSchema.shape).flatMap((key) =>
       key in metadata ? [[key, JSON.parse(metadata[key])]] : [],
@@ -101,11 +105,10 @@ export async function modelOf(
     const { facts, ...head } = headSchema.parse(Object.fromEntries(fields));
     const architecture = ARCHITECTURE_NAMES.find((known) => known === head.architecture);
     if (!architecture) throw newer(`architecture ${metadata.architecture}`);
-    const unknown = Object.keys(head.settings).find(
-      (key) => !Object.hasOwn(ARCHITECTURES[architecture].settings.shape, key),
-    );
+    const schema = ARCHITECTURES[architecture].settings;
+    const unknown = Object.keys(head.settings).find((key) => !Object.hasOwn(schema.shape, key));
     if (unknown !== undefined) throw newer(`setting ${JSON.stringify(unknown)}`);
-    const settings = ARCHITECTURES[architecture].settings.parse(head.settings);
+    const settings = schema.parse(head.settings);
     const languageModels = head.languageModels.map(({ kind, ...rest }) => {
       if (!isLanguageModelKind(kind)) throw newer(`embedding ${JSON.stringify(kind)}`);
       return { kind, ...rest };
@@ -126,6 +129,12 @@ export async function modelOf(
     return new Model({ ...head, architecture, settings, languageModels }, materials, new Contextual(opened), arena);
   } catch (error) {
     if (error instanceof MissingMaterial) throw damaged(name, MODEL_FILE, `${error.message} is missing or misshapen`);
+    // The checksum held, so a key or a value that is not known here was written on purpose.
+    for (const issue of error instanceof z.ZodError ? error.issues : []) {
+      if (issue.code === "unrecognized_keys") throw newer(`setting ${JSON.stringify(issue.keys[0])}`);
+      if (["invalid_value", "too_big"].includes(issue.code))
+        throw newer(`value of ${JSON.stringify(issue.path.join("."))}`);
+    }
     if (error instanceof z.ZodError || error instanceof SyntaxError) {
       throw damaged(name, MODEL_FILE, "its description is not valid");
     }

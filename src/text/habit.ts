@@ -9,7 +9,7 @@ import { defaultEnding } from "./stops.ts";
 import { defaultBond } from "./tokens.ts";
 import { bondVotes, type Example, endingVotes } from "./votes.ts";
 
-export const habitSchema = z.object({
+export const habitSchema = z.strictObject({
   /** Covers the atoms, word shapes, rule keys and defaults too: the rules mean nothing without them. */
   version: z.literal(1),
   /** Which neighbours a mark shares its token with. */

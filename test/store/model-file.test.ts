@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
@@ -19,8 +20,8 @@ beforeAll(async () => {
 });
 
 /** The file with a change, and a checksum that agrees with it. */
-function rewritten(change, kind?) {
-  const { metadata, tensors } = decodeArchive(file, "file", MODEL_FILE);
+function rewritten(change, kind?, bytes = file) {
+  const { metadata, tensors } = decodeArchive(bytes, "file", MODEL_FILE);
   const { format: _format, version: _version, ...own } = metadata;
   change(own, tensors);
   return encode({ metadata: own, tensors }, kind);
@@ -95,6 +96,22 @@ test.each([
   const loading = load(scratch("m.laminer", bytes()));
   await expect(loading).rejects.toThrow(ModelFileError);
   await expect(loading).rejects.toThrow(reason);
+});
+
+test.each([
+  ["span", "tokenizer", '"version":1', '"version":2', "tokenizer.version"],
+  ["span", "tokenizer", "{", '{"folds":true,', "folds"],
+  ["span", "settings", /"maxLength":\d+/, '"maxLength":500', "maxLength"],
+  ["mgner", "settings", '"attention"', '"gated"', "context"],
+  ["span-contextual", "languageModels", "{", '{"lora":1,', "lora"],
+  ["span-contextual", "languageModels", '"shape":', '"pooling":"first","shape":', "pooling"],
+  ["span-contextual", "languageModels", '"heads":', '"rotary":true,"heads":', "rotary"],
+  ["span-contextual", "languageModels", '"highways":', '"skips":false,"highways":', "skips"],
+  ["span-contextual", "languageModels", '"delimiter":', '"tied":true,"delimiter":', "tied"],
+])("a newer %s, with %s where %s is %s, gets a message to upgrade", async (name, key, known, newer, named) => {
+  const older = readFileSync(`test/fixtures/version-1/${name}.laminer`);
+  const bytes = rewritten((own) => Object.assign(own, { [key]: own[key].replace(known, newer) }), undefined, older);
+  await expect(load(bytes)).rejects.toThrow(`"${named}" is from a newer Laminer. Upgrade`);
 });
 
 test("no tensor can be missing in silence", async () => {

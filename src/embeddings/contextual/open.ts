@@ -17,10 +17,10 @@ export const provideOpeners = (openers: typeof OPENERS): void => void Object.ass
 export type LanguageModelKind = keyof typeof OPENERS;
 export const isLanguageModelKind = (kind: string): kind is LanguageModelKind => Object.hasOwn(OPENERS, kind);
 
-const hubSchema = z.object({ name: z.string(), revision: z.string(), sha256: z.string() });
+const hubSchema = z.strictObject({ name: z.string(), revision: z.string(), sha256: z.string() });
 export type HubReference = z.infer<typeof hubSchema>;
 
-export const languageModelSchema = z.object({
+export const languageModelSchema = z.strictObject({
   kind: z.string(),
   /** The hub name, or the last part of the path. */
   name: z.string(),

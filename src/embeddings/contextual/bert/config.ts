@@ -15,7 +15,7 @@ export type BertSettings = z.infer<typeof bertSettings>;
 const size = z.int().min(1).max(65_536);
 
 export const bertShape = z
-  .object({
+  .strictObject({
     layers: z.int().min(1).max(256),
     size,
     heads: size,
@@ -35,7 +35,7 @@ export const bertShape = z
 export type BertShape = z.infer<typeof bertShape>;
 
 /** As the model file holds it. */
-export const bertConfig = z.object({
+export const bertConfig = z.strictObject({
   shape: bertShape,
   context: bertSettings.shape.bertContext,
   bits: bertSettings.shape.bertBits,

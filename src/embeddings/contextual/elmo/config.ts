@@ -12,12 +12,12 @@ const clip = z.number().nonnegative();
 
 /** As the model file keeps it. */
 export const elmoConfig = z
-  .object({
+  .strictObject({
     /** Characters of a word, with its two marks and its padding. */
     wordLength: z.int().min(3).max(1024),
     characterSize: size,
     filters: z
-      .array(z.object({ width: size, count: size }))
+      .array(z.strictObject({ width: size, count: size }))
       .min(1)
       .max(64),
     activation: z.enum(["relu", "tanh"]),

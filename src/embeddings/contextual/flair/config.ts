@@ -7,7 +7,7 @@ export const dictionarySchema = z.array(z.tuple([z.string(), z.int().nonnegative
 const size = z.int().min(1).max(65_536);
 
 /** As the model file keeps it. */
-export const flairConfig = z.object({
+export const flairConfig = z.strictObject({
   direction: z.enum(["forward", "backward"]),
   cell: z.enum(["lstm", "gru"]),
   characterSize: size,
