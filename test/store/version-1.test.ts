@@ -1,25 +1,32 @@
-import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { load } from "../../src/index.ts";
 import { ARCHITECTURE_NAMES } from "../../src/models/architectures.ts";
 
 const FOLDER = "test/fixtures/version-1";
-const { texts, expected } = JSON.parse(readFileSync(`${FOLDER}/expected.json`, "utf8"));
+const names = readdirSync(FOLDER).flatMap((file) => (file.endsWith(".laminer") ? [basename(file, ".laminer")] : []));
+vi.stubEnv("HF_HUB_CACHE", `${FOLDER}/hub`).stubEnv("HF_HUB_OFFLINE", "1");
+afterAll(() => vi.unstubAllEnvs());
 
 test("a model of each architecture is kept", () => {
-  expect(Object.keys(expected)).toEqual(expect.arrayContaining([...ARCHITECTURE_NAMES]));
+  expect(names).toEqual(expect.arrayContaining([...ARCHITECTURE_NAMES]));
 });
 
 describe.each([undefined, "wasm"])("on the back end %s", (backend) => {
-  test.each(Object.keys(expected))("%s, saved in format version 1, gives what it gave then", async (name) => {
+  test.each(names)("%s, saved in format version 1, gives what it gave then", async (name) => {
     const model = await load(`${FOLDER}/${name}.laminer`, { backend, threads: 1 });
+    const cases = JSON.parse(readFileSync(`${FOLDER}/${name}.json`, "utf8"));
     expect(model.info.card.about).toBe("A tiny model for tests.");
-    expect(expected[name].flat().length).toBeGreaterThan(10);
-    for (const [at, text] of texts.entries()) {
-      const wanted = expected[name][at].map(([start, end, label, score]) => {
-        return { start, end, label, score: expect.closeTo(score, 2) };
-      });
-      expect(await model.tag(text)).toMatchObject(wanted);
+    expect(cases.flatMap(({ spans }) => spans).length).toBeGreaterThan(10);
+    for (const { input, spans } of cases) {
+      const wanted = spans.map(([start, end, label, score]) => ({
+        start,
+        end,
+        label,
+        score: expect.closeTo(score, 2),
+      }));
+      expect(await model.tag(input)).toMatchObject(wanted);
     }
   });
 });
