@@ -57,7 +57,7 @@ function ablations(shared: Omit<Experiment, "published">, published: number[] = 
 
 const NO_POS = ["--set", "pos=false"];
 const ENGLISH = vectors("en");
-/** The default preset takes a file's first words for its commonest, and this one is in no order. */
+/** As in the papers' presets. The default keeps only a file's first words, so their order would matter. */
 const ALL_ENGLISH = [...ENGLISH, "--set", "vectorWords=all"];
 
 const CURVE_INPUTS: [name: string, model: string, flags: string[]][] = [

@@ -11,6 +11,7 @@ import { writeTables } from "./tables.ts";
 
 const command = new Command("npm run experiments --")
   .argument("[names...]", "experiments, tables, or all; with none, it lists them")
+  .option("--again", "replace results that exist; a model in the work folder is still used")
   .option("--time", "also measure how fast each model tags, which needs an idle machine")
   .option("--data <folder>", "holds the corpora", "../shared/data")
   .option("--weights <folder>", "holds vectors, and ELMo's and Flair's files", "../weights")
@@ -18,7 +19,7 @@ const command = new Command("npm run experiments --")
   .option("--threads <n>", "for each run; a run on each core is quickest in all", "1")
   .option("--laminer <path>", "the built command", fileURLToPath(new URL("../dist/cli/main.js", import.meta.url)))
   .parse();
-const setup = command.opts<Setup & { time?: boolean }>();
+const setup = command.opts<Setup & { again?: boolean; time?: boolean }>();
 
 const fail = ({ message }: Error): never => command.error(message);
 
@@ -37,9 +38,12 @@ if (command.args.length === 0) {
   }
 }
 for (const run of command.args.flatMap(chosenBy).flatMap(runsOf)) {
-  const earlier = resultOf(run);
+  const earlier = setup.again ? undefined : resultOf(run);
   const toTime = setup.time && run.seed === 1;
-  if (earlier && !toTime) continue;
+  if (earlier && !toTime) {
+    console.error(`Skipping ${run.name}, which has a result. Add --again to replace it.`);
+    continue;
+  }
   const missing = lacking(run, setup);
   console.error(missing ? `Skipping ${run.name}, which needs ${missing}.` : `Running ${run.name}.`);
   if (missing) continue;

@@ -1,5 +1,6 @@
 // One run, through the public commands. Each step that is whole in the work folder is skipped.
 import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -37,6 +38,13 @@ function trainingArguments({ experiment, seed }: Run, place: (file: string) => s
   return [...inputs[experiment.dev ?? "choose"], ...(corpus.reading ?? []), ...experiment.flags, ...seeding];
 }
 
+/** What a result records. The first sentences of a corpus stand in a file that is named for their number. */
+export function commandOf(run: Run): string {
+  const { sentences } = run.experiment;
+  const place = (file: string): string => (sentences ? `${file}.first-${sentences}.jsonl` : file);
+  return `laminer train ${trainingArguments(run, place).join(" ")}`;
+}
+
 /** The first file that the run needs and this machine lacks. */
 export function lacking({ experiment }: Run, { data, weights }: Setup): string | undefined {
   const { train, dev, test } = CORPORA[experiment.corpus];
@@ -56,7 +64,10 @@ async function writeFirstSentences(from: string, count: number, to: string): Pro
   await writeCorpus(documents, to);
 }
 
-const workFile = ({ name }: Run, { work }: Setup, kind: string): string => join(work, `${name}.${kind}`);
+/** Named for the command too, so that a changed experiment never finds the old one's model. */
+function workFile(run: Run, { work }: Setup, kind: string): string {
+  return join(work, `${run.name}.${createHash("sha256").update(commandOf(run)).digest("hex").slice(0, 8)}.${kind}`);
+}
 
 /** The path of the run's model, which is trained first unless the work folder has it. */
 export async function trainedModel(run: Run, setup: Setup): Promise<string> {
@@ -72,7 +83,9 @@ export async function trainedModel(run: Run, setup: Setup): Promise<string> {
     );
     const resuming = existsSync(`${model}.checkpoint`) ? ["--resume"] : [];
     const train = [process.execPath, laminer, "train", ...args, ...resuming, "--threads", threads, "-o", model];
-    execute("time", ["--quiet", "--append", "--output", times, "--format", "%U %S", ...train]);
+    const timed = ["--quiet", "--append", "--output", times, "--format", "%U %S", ...train];
+    // SIGTERM would end `time` before it wrote the sitting's seconds.
+    execute("sh", ["-c", 'trap "" TERM; exec time "$@"', "sh", ...timed]);
   }
   return model;
 }
@@ -93,7 +106,7 @@ export async function perform(run: Run, setup: Setup): Promise<Result> {
   const { card }: ModelInfo = JSON.parse(ask("inspect", model));
   const seconds = readFileSync(times, "utf8").trim().split(/\s+/).map(Number);
   return {
-    command: `laminer train ${trainingArguments(run, (file) => file).join(" ")}`,
+    command: commandOf(run),
     machine: `${cpus()[0].model}, ${execute(process.execPath, [laminer, "--version"]).trim().replace("\n", ", ")}`,
     cpuSeconds: Math.round(sumOf(seconds)),
     devF1: card.dev?.f1,

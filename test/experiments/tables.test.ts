@@ -1,6 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { EXPERIMENTS } from "../../experiments/list.ts";
 import { accuracyAgainstSpeed } from "../../experiments/plot.ts";
+import { resultOf, runsOf } from "../../experiments/results.ts";
+import { commandOf } from "../../experiments/run.ts";
 import { PLOT, pages } from "../../experiments/tables.ts";
 
 test.each(pages())("the tables of $path are those of the committed results", ({ current, wanted }) => {
@@ -10,4 +13,10 @@ test.each(pages())("the tables of $path are those of the committed results", ({ 
 
 test("the plot is that of the committed results", () => {
   expect(readFileSync(PLOT, "utf8")).toBe(accuracyAgainstSpeed());
+});
+
+test("each committed result is that of its experiment as it is listed now", () => {
+  const finished = EXPERIMENTS.flatMap(runsOf).filter(resultOf);
+  expect(finished.length).toBeGreaterThan(0);
+  expect(finished.map((run) => resultOf(run).command)).toEqual(finished.map(commandOf));
 });
