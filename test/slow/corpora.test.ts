@@ -6,7 +6,7 @@ import { entitiesOf, folderWith, readPath } from "../formats/helpers.ts";
 
 const data = fileURLToPath(new URL("../../../shared/data", import.meta.url));
 
-// The counts are those published with the corpora, in shared/data/README.md.
+// The counts are those published with the corpora.
 test.each([
   ["genia/train.data.gz", 15022, 47006],
   ["genia/dev.data", 1669, 4461],
