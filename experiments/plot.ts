@@ -10,7 +10,7 @@ const INK = { span: "#1d5fd1", paper: "#6b7280" };
 function timedModels(): { model: string; speed: number; f1: number; ink: string }[] {
   return EXPERIMENTS.filter(({ table }) => table === "gum").flatMap((experiment) => {
     const results = resultsOf(experiment);
-    const speed = results[0]?.wordsPerSecond;
+    const speed = results.at(-1)?.wordsPerSecond;
     if (speed === undefined) return [];
     const f1 = 100 * spreadOf(results.map((result) => result.f1)).mean;
     const ink = experiment.flags.includes("paper") ? INK.paper : INK.span;
