@@ -40,7 +40,7 @@ if (command.args.length === 0) {
 for (const run of command.args.flatMap(chosenBy).flatMap(runsOf)) {
   const earlier = setup.again ? undefined : resultOf(run);
   // One model stands for a row: the last seed's, since the row shows only once that has ended.
-  const toTime = setup.time && run.seed === (run.experiment.seeds ?? 1);
+  const toTime = setup.time && run.seed === runsOf(run.experiment).length;
   if (earlier && !toTime) {
     console.error(`Skipping ${run.name}, which has a result. Add --again to replace it.`);
     continue;
