@@ -1,10 +1,10 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { Contextual } from "../embeddings/contextual.ts";
 import { type Feature, featureSettings, optionalSizeSetting, rateSetting, sizeSetting } from "../embeddings/feature.ts";
 import { tokenFeatures } from "../embeddings/features.ts";
 import type { Graph, Variable } from "../engine/graph.ts";
 import type { Sequences } from "../engine/indices.ts";
-import { dropout } from "../engine/operations.ts";
+import { add, dropout } from "../engine/operations.ts";
 import { Recurrent } from "../layers/recurrent.ts";
 import type { Sentence } from "../text/document.ts";
 import type { ParameterStore } from "../weights/parameter-store.ts";
@@ -15,6 +15,7 @@ import { ProjectionCache } from "./projection-cache.ts";
 export const encoderSettings = featureSettings.extend({
   affixSize: optionalSizeSetting,
   hidden: sizeSetting,
+  layers: z.int().min(1).max(8).default(1),
   dropout: rateSetting,
 });
 export type EncoderSettings = z.infer<typeof encoderSettings>;
@@ -28,6 +29,7 @@ export const encoderPresets: Architecture<EncoderSettings>["presets"] = {
     lemmas: false,
     pos: false,
     hidden: defaultHidden(corpus),
+    layers: 1,
     dropout: 0.5,
     ...defaultRecipe(corpus),
   }),
@@ -40,6 +42,7 @@ export const encoderPresets: Architecture<EncoderSettings>["presets"] = {
     lemmas: true,
     pos: true,
     hidden: 256,
+    layers: 1,
     dropout: 0.5,
     epochs: 18,
     patience: 0,
@@ -57,11 +60,12 @@ export interface Encoding {
   sequences: Sequences;
 }
 
-/** Token features, then one BiLSTM, with dropout before and after it. */
+/** Token features, then BiLSTMs, with dropout before and after each. One above the first adds to its input. */
 export class Encoder {
   readonly size: number;
   private readonly features: Feature;
   private readonly lstm: Recurrent;
+  private readonly upperLayers: Recurrent[];
   private readonly cache: ProjectionCache | undefined;
 
   constructor(
@@ -73,16 +77,26 @@ export class Encoder {
     const shape = { cell: "lstm", inputs: this.features.size, units: settings.hidden, directions: 2 } as const;
     this.lstm = new Recurrent(store, "encoder", shape);
     this.size = this.lstm.size;
+    this.upperLayers = Array.from(
+      { length: settings.layers - 1 },
+      (_, index) => new Recurrent(store, `encoder.${index + 2}`, { ...shape, inputs: this.size }),
+    );
     if (contextual.models.length === 0) this.cache = new ProjectionCache(store, this.features, this.lstm, settings);
   }
 
   encode(graph: Graph, batch: readonly Sentence[]): Encoding {
     const rate = this.settings.dropout;
     const sequences = graph.sequences(batch.map((sentence) => sentence.words.length));
-    if (this.cache && !graph.isTraining()) {
-      return { states: this.lstm.run(graph, this.cache.project(graph, batch), sequences), sequences };
+    let states = this.lstm.run(graph, this.project(graph, batch), sequences);
+    for (const layer of this.upperLayers) {
+      states = add(graph, states, layer.apply(graph, [dropout(graph, states, rate)], sequences));
     }
-    const inputs = this.features.embed(graph, batch).map((block) => dropout(graph, block, rate));
-    return { states: dropout(graph, this.lstm.apply(graph, inputs, sequences), rate), sequences };
+    return { states: dropout(graph, states, rate), sequences };
+  }
+
+  private project(graph: Graph, batch: readonly Sentence[]): Variable {
+    if (this.cache && !graph.isTraining()) return this.cache.project(graph, batch);
+    const inputs = this.features.embed(graph, batch).map((block) => dropout(graph, block, this.settings.dropout));
+    return this.lstm.project(graph, inputs);
   }
 }

@@ -22,6 +22,7 @@ export const HEAD_SETTINGS = {
   lemmas: false,
   pos: false,
   hidden: 128,
+  layers: 1,
   spanSize: 128,
 };
 

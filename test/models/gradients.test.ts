@@ -12,6 +12,7 @@ const sizes = { hidden: 6, wordSize: 5, charSize: 4, learningRate: 1e-4 };
 test.each([
   ["span", {}],
   ["seq2seq", {}],
+  ["lstm-crf", { layers: 3 }],
   ["lstm-crf", {}],
   ["mgner", { context: "attention", proposals: 2 }],
   ["mgner", { context: "plain", proposals: 2 }],
