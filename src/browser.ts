@@ -2,10 +2,9 @@
 
 import type { LoadOptions as NodeLoadOptions } from "./api/load.ts";
 import { PUBLISHED_LOAD_OPTIONS, type PublishedLoadOptions } from "./api/load-options.ts";
+import { assets } from "./browser-assets.ts";
 import { Backend } from "./engine/backend.ts";
-import { unlessAborted } from "./engine/event-loop.ts";
 import { wasmHost } from "./engine/wasm-host.ts";
-import { LaminerError } from "./errors.ts";
 import { openRepository } from "./io/browser-repository.ts";
 import { bytesOf, fetchModel, nameOfUrl } from "./io/fetch-model.ts";
 import { isHubModel } from "./io/hub/names.ts";
@@ -52,43 +51,8 @@ export interface LoadOptions extends PublishedLoadOptions {
   hub?: string | URL;
 }
 
-/** Before version 8, Vite's dev server moves this module into `.vite/deps/`, and leaves the package's files behind. */
-const inPackage = (file: URL): string => file.href.replace("/node_modules/.vite/", "/node_modules/laminer/");
-
-// Bundlers see these three, and copy the files.
-const kernelsUrl = (): string => inPackage(new URL("../kernels/kernels.wasm", import.meta.url));
-const englishUrl = (): string => inPackage(new URL("../models/english.laminer", import.meta.url));
-const patternsUrl = (): string => inPackage(new URL("../dist/patterns.js", import.meta.url));
-
-/** The patterns come as a file that is bundled already, since before version 8, Vite cannot split a worker's code. */
-async function openPatterns(signal?: AbortSignal): Promise<Tagger> {
-  const url = patternsUrl();
-  try {
-    const { findPatterns } = await unlessAborted(import(/* @vite-ignore */ /* webpackIgnore: true */ url), signal);
-    return new PatternTagger(findPatterns);
-  } catch (cause) {
-    signal?.throwIfAborted();
-    throw new LaminerError(
-      `${nameOfUrl(url)}: cannot load the patterns (${(cause as Error).message}). Check that the file is served there.`,
-      { cause },
-    );
-  }
-}
-
-async function openWasm(signal?: AbortSignal): Promise<Backend> {
-  try {
-    const response = await fetch(kernelsUrl(), { signal });
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return new Backend(await wasmHost(await WebAssembly.compile(await response.arrayBuffer())));
-  } catch (cause) {
-    signal?.throwIfAborted();
-    throw new LaminerError(
-      `${nameOfUrl(kernelsUrl())}: cannot start Laminer's WebAssembly (${(cause as Error).message}). ` +
-        "Check that the file is served there, and that any content security policy allows 'wasm-unsafe-eval'.",
-      { cause },
-    );
-  }
-}
+const openWasm = async (signal?: AbortSignal): Promise<Backend> =>
+  new Backend(await wasmHost(await assets.kernels(signal)));
 
 async function openModel(source: ModelSource, options: LoadOptions): Promise<Model> {
   const { signal, bits } = options;
@@ -96,7 +60,7 @@ async function openModel(source: ModelSource, options: LoadOptions): Promise<Mod
   if (typeof source === "string" && isHubModel(source)) {
     return readPublished(source, await openWasm(signal), { ...hub, bits, open: (name) => openRepository(name, hub) });
   }
-  const given = source === ENGLISH ? englishUrl() : source;
+  const given = source === ENGLISH ? assets.englishUrl() : source;
   const isUrl = typeof given === "string" || given instanceof URL;
   const [bytes, backend] = await Promise.all([isUrl ? fetchModel(given, signal) : bytesOf(given), openWasm(signal)]);
   return decodeModel(bytes, isUrl ? nameOfUrl(given) : "the given bytes", backend, (encoder) =>
@@ -127,7 +91,7 @@ export async function load(source: ModelSource = ENGLISH, options: LoadOptions =
   });
   if (source === PATTERNS) {
     if (options.types) checkTypes(options.types, false);
-    return openPatterns(options.signal);
+    return new PatternTagger((await assets.patterns(options.signal)).findPatterns);
   }
   // Under Node these load on demand, but before version 8, Vite cannot split a worker's code.
   provideOpeners({ bert: openBert, elmo: openElmo, flair: openFlair });

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 /** From the top down. A file may import from its own row and from those below. */
 const LAYERS = [
   ["cli", "server"],
-  ["index.ts", "browser.ts", "api"],
+  ["index.ts", "browser.ts", "browser-assets.ts", "workerd.ts", "api"],
   ["jobs", "annotation"],
   ["tagging"],
   ["rules", "redaction"],

@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
-import { isMainThread } from "node:worker_threads";
+import { existsSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { LaminerError, UsageError } from "../errors.ts";
 import type { Host } from "./backend.ts";
-import { ADDON_PATH } from "./kernel-files.ts";
+import { ADDON_PATH, sourcesDigest } from "./kernel-files.ts";
 
 export interface Addon {
   /** One for each instruction set that this processor has, best first. */
@@ -21,29 +21,34 @@ const HUGE_PAGE_WORTH = 4 << 20;
 const MAX_LENGTH = 2 ** 31 - 1;
 
 let loaded: Addon | undefined;
-let failure: string | undefined;
 
-/** Why `loadAddon` gave none. */
-export const addonFailure = (): string | undefined => failure;
+/** Linux would map such a file, and end the process at the first read past its end. Its section table comes last. */
+function isCutShort(file: Buffer): boolean {
+  if (file.toString("latin1", 0, 4) !== "\x7fELF") return false;
+  return file.length < 64 || file.readBigUInt64LE(40) + BigInt(64 * file.readUInt16LE(60)) > file.length;
+}
 
-/** Undefined where it was not built, or was built for another system. */
+/** Undefined on a system for which there is none. If it cannot be used, the error's message completes "the addon". */
 export function loadAddon(): Addon | undefined {
   if (loaded) return loaded;
+  if (!existsSync(ADDON_PATH)) return undefined;
+  const [file, name] = [readFileSync(ADDON_PATH), basename(ADDON_PATH)];
+  if (isCutShort(file)) throw new Error(`${name} is cut short. Install Laminer again`);
+  // An addon from other sources would misread its arguments.
+  if (!file.includes(sourcesDigest() ?? "")) {
+    throw new Error(
+      `${name} does not match its sources. Install Laminer again, or in a clone run \`npm run build:addon\``,
+    );
+  }
   try {
     // `require` is avoided, because bundlers would try to bundle the addon, and fail.
     const addon = { exports: {} as Addon };
     process.dlopen(addon, ADDON_PATH);
+    if (!addon.exports.runners) throw new Error("this runtime lacks Node-API 8");
     loaded = addon.exports;
     return loaded;
-  } catch (error) {
-    const isBuilt = existsSync(ADDON_PATH);
-    const cause = isBuilt ? `did not load: ${(error as Error).message}` : "is not built for this machine";
-    // A missing addon is usual on a machine with no compiler, so only a broken one gets a warning.
-    if (isBuilt && failure === undefined && isMainThread) {
-      process.emitWarning(`Laminer's native addon ${cause}. WebAssembly is slower. Run \`npm rebuild laminer\`.`);
-    }
-    failure = `the native addon ${cause}`;
-    return undefined;
+  } catch (cause) {
+    throw new Error(`did not load: ${(cause as Error).message.trim().replace(/\.$/, "")}`, { cause });
   }
 }
 

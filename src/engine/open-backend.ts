@@ -1,10 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
+import { isMainThread } from "node:worker_threads";
 import { LaminerError, UsageError } from "../errors.ts";
-import { Backend } from "./backend.ts";
+import { Backend, type Host } from "./backend.ts";
 import { cpuQuota } from "./cpu-quota.ts";
 import { WASM_PATH } from "./kernel-files.ts";
-import { addonFailure, loadAddon, MAX_THREADS, nativeHost } from "./native-host.ts";
+import { loadAddon, MAX_THREADS, nativeHost } from "./native-host.ts";
+import { wrongPrecision } from "./self-check.ts";
 import { wasmHost } from "./wasm-host.ts";
 
 export interface BackendOptions {
@@ -19,6 +21,9 @@ const MAX_DEFAULT_THREADS = 8;
 
 let wasmModule: Promise<WebAssembly.Module> | undefined;
 
+/** For each value of LAMINER_ISA, the host, or why there is none. */
+const nativeHosts = new Map<string | undefined, Host | string>();
+
 export function threadsOf(options: Pick<BackendOptions, "threads">): number {
   const { threads = Math.min(availableParallelism(), cpuQuota(), MAX_DEFAULT_THREADS) } = options;
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
@@ -27,26 +32,46 @@ export function threadsOf(options: Pick<BackendOptions, "threads">): number {
   return threads;
 }
 
+/** The addon's host once it has passed its check, or why there is none. */
+function openNative(instructionSet?: string): Host | string {
+  try {
+    const addon = loadAddon();
+    if (!addon) return `there is no native addon for ${process.platform}-${process.arch}`;
+    const host = nativeHost(addon, instructionSet);
+    const bits = wrongPrecision(new Backend(host));
+    if (bits) throw new Error(`failed its check: ${bits}-bit products are wrong in ${host.description}`);
+    return host;
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    const reason = `native addon ${(error as Error).message}`;
+    if (isMainThread) process.emitWarning(`Laminer's ${reason}. WebAssembly is slower.`);
+    return `the ${reason}`;
+  }
+}
+
+async function openWasm(): Promise<Host> {
+  wasmModule ??= readFile(WASM_PATH).then(WebAssembly.compile, (cause) => {
+    const remedy = "If Laminer was bundled, mark it as external. Otherwise install it again.";
+    throw new LaminerError(`${WASM_PATH}: cannot read this part of Laminer. ${remedy}`, { cause });
+  });
+  return wasmHost(await wasmModule);
+}
+
 export async function openBackend(options: BackendOptions = {}): Promise<Backend> {
   const threads = threadsOf(options);
   const wanted = options.backend ?? (process.env.LAMINER_BACKEND?.toLowerCase() || undefined);
   if (wanted !== undefined && wanted !== "native" && wanted !== "wasm") {
     throw new UsageError(`There is no back end "${wanted}". Set LAMINER_BACKEND to native or wasm, or leave it unset.`);
   }
+  if (wanted === "wasm") return new Backend(await openWasm(), threads);
 
-  const addon = wanted === "wasm" ? undefined : loadAddon();
-  if (addon) return new Backend(nativeHost(addon, process.env.LAMINER_ISA?.toLowerCase() || undefined), threads);
+  const instructionSet = process.env.LAMINER_ISA?.toLowerCase() || undefined;
+  const native = nativeHosts.get(instructionSet) ?? openNative(instructionSet);
+  nativeHosts.set(instructionSet, native);
+  if (typeof native !== "string") return new Backend(native, threads);
   if (wanted === "native") {
-    throw new LaminerError(
-      `The native back end was asked for, but ${addonFailure()}. ` +
-        "Install a C compiler and run `npm rebuild laminer`, or use the wasm back end.",
-    );
+    throw new LaminerError(`The native back end was asked for, but ${native}. The wasm back end runs anywhere.`);
   }
-  wasmModule ??= readFile(WASM_PATH).then(WebAssembly.compile, (cause) => {
-    const remedy = "If Laminer was bundled, mark it as external. Otherwise install it again.";
-    throw new LaminerError(`${WASM_PATH}: cannot read this part of Laminer. ${remedy}`, { cause });
-  });
-  const host = await wasmHost(await wasmModule);
-  const description = wanted === "wasm" ? host.description : `${host.description}, since ${addonFailure()}`;
-  return new Backend({ ...host, description }, threads);
+  const host = await openWasm();
+  return new Backend({ ...host, description: `${host.description}, since ${native}` }, threads);
 }

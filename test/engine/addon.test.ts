@@ -10,7 +10,7 @@ test.runIf(HAS_ADDON)("the addon loads, and is the default back end", async () =
   expect((await openBackend()).description).toBe(`native (${INSTRUCTION_SETS[0]})`);
 });
 
-for (const set of process.arch === "x64" ? ["baseline", "avx2", "avx512", "vnni", "bf16"] : ["neon"]) {
+for (const set of process.arch === "x64" ? ["baseline", "avx2", "avx512", "vnni", "bf16"] : ["neon", "dotprod"]) {
   const isOffered = INSTRUCTION_SETS.includes(set);
   test.runIf(isOffered)(
     `LAMINER_ISA chooses ${set} ${isOffered || !HAS_ADDON ? "" : NOT_ON_THIS_PROCESSOR}`,

@@ -1,0 +1,44 @@
+// The package's own files, where there is no file system. src/workerd.ts replaces these ways to get them.
+import { unlessAborted } from "./engine/event-loop.ts";
+import { LaminerError } from "./errors.ts";
+import { nameOfUrl } from "./io/fetch-model.ts";
+
+/** Before version 8, Vite's dev server moves this module into `.vite/deps/`, and leaves the package's files behind. */
+const inPackage = (file: URL): string => file.href.replace("/node_modules/.vite/", "/node_modules/laminer/");
+
+// Bundlers see these three, and copy the files.
+const kernelsUrl = (): string => inPackage(new URL("../kernels/kernels.wasm", import.meta.url));
+const englishUrl = (): string => inPackage(new URL("../models/english.laminer", import.meta.url));
+const patternsUrl = (): string => inPackage(new URL("../dist/patterns.js", import.meta.url));
+
+async function kernels(signal?: AbortSignal): Promise<WebAssembly.Module> {
+  const url = kernelsUrl();
+  try {
+    const response = await fetch(url, { signal });
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    return await WebAssembly.compile(await response.arrayBuffer());
+  } catch (cause) {
+    signal?.throwIfAborted();
+    throw new LaminerError(
+      `${nameOfUrl(url)}: cannot start Laminer's WebAssembly (${(cause as Error).message}). ` +
+        "Check that the file is served there, and that any content security policy allows 'wasm-unsafe-eval'.",
+      { cause },
+    );
+  }
+}
+
+/** The patterns come as a file that is bundled already, since before version 8, Vite cannot split a worker's code. */
+async function patterns(signal?: AbortSignal): Promise<typeof import("./rules/patterns/find.ts")> {
+  const url = patternsUrl();
+  try {
+    return await unlessAborted(import(/* @vite-ignore */ /* webpackIgnore: true */ url), signal);
+  } catch (cause) {
+    signal?.throwIfAborted();
+    throw new LaminerError(
+      `${nameOfUrl(url)}: cannot load the patterns (${(cause as Error).message}). Check that the file is served there.`,
+      { cause },
+    );
+  }
+}
+
+export const assets = { kernels, patterns, englishUrl };
