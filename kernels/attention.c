@@ -126,6 +126,9 @@ static void attention_weights(Matrix P, const Head *head, Range queries, Range k
   for (int i = queries.from; i < queries.to; i++) {
     float *p = row_of(P, i - queries.from);
     int from = most(0, i - reach - keys.from), to = least(P.cols, i + reach + 1 - keys.from);
+    // The next head's queries, keys and values lie to the right of this one's.
+    for (int col = head->Q.cols; col < 2 * head->Q.cols; col += CACHE_LINE / 4)
+      prefetch(row_of(head->Q, i) + col), prefetch(row_of(head->K, i) + col), prefetch(row_of(head->V, i) + col);
     scaled_softmax(p + from, to - from, scale);
     fill(p, from, 0);
     fill(p + to, P.cols - to, 0);
@@ -206,6 +209,9 @@ static void self_attention(const SelfAttentionArguments *args, Part part) {
   int heads = args->heads;
   // All sequences add to the positions' gradients, so one part must then take the whole of a head.
   int by_heads = args->d_qkv.rows && args->buckets.rows;
-  for (int task = 0; task < args->sequences.rows * heads; task++)
-    if ((by_heads ? task % heads : task) % part.count == part.index) attend(args, task / heads, task % heads, part.index);
+  for (int sequence = 0; sequence < args->sequences.rows; sequence++) {
+    // Shares may be uneven, so the parts take turns at each.
+    Range own = share((Part){by_heads ? part.index : (part.index + sequence) % part.count, part.count}, heads, 1);
+    for (int number = own.from; number < own.to; number++) attend(args, sequence, number, part.index);
+  }
 }

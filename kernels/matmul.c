@@ -3,20 +3,70 @@
 // Operands in bfloat16, which bf16.c makes, are packed and tiled like any others.
 #include "simd.h"
 
+// A tile has up to TILE_ROWS rows, and TILE_SUMS vectors in all.
 #if defined(__AVX512F__) || defined(__aarch64__)
-#define TILE_ROWS 8
+#define TILE_ROWS 6
+#define TILE_SUMS 24
 #elif defined(__AVX2__)
 #define TILE_ROWS 6
+#define TILE_SUMS 12
 #else
 #define TILE_ROWS 4
+#define TILE_SUMS 8
 #endif
+
+#define UP_TO_4(X, with) X(1, with) X(2, with) X(3, with) X(4, with)
+#define UP_TO_5(X, with) UP_TO_4(X, with) X(5, with)
+#define UP_TO_6(X, with) UP_TO_5(X, with) X(6, with)
+#define JOIN(a, b) a##b
+#define UP_TO(n, X, with) JOIN(UP_TO_, n)(X, with)
 
 enum {
   PANEL = 2 * LANES,
   DEPTH_BLOCK = 256, // a tile's rows of A stay in L1
-  WIDTH_BLOCK = 256, // a packed block of B stays in L2
+  WIDTH_BLOCK = LANES == 16 ? 384 : 256, // a packed block of B stays in L2
   ROW_BLOCK = 48,    // rows of a transposed A that are copied together
+  NARROW_ROWS = 8,   // of a tile that is one vector across
+  MOST_SUMS = 24,
 };
+
+static const float ZEROS[8 * LANES];
+
+// The last two strips share their rows evenly, since a low strip is slow.
+INLINE int strip_height(int rows, int most) { return rows > most && rows < 2 * most ? (rows + 1) / 2 : least(rows, most); }
+
+// Memory that later tiles will read, in pieces. A tile fetches one piece every few steps of k, so nothing waits for it.
+enum { PIECE = 64, STEPS_FOR_A_PIECE = 16, MOST_PIECES = 256 };
+typedef struct {
+  const float **next, **end, *pieces[MOST_PIECES];
+} Ahead;
+
+INLINE void clear_ahead(Ahead *ahead) { ahead->next = ahead->end = ahead->pieces; }
+
+INLINE void add_ahead(Ahead *ahead, const float *from, size_t stride, int rows, int cols) {
+  const float **end = ahead->end;
+  for (int row = 0; CAN_PREFETCH && row < rows; row++)
+    for (int col = 0; col < cols && end < ahead->pieces + MOST_PIECES; col += PIECE) *end++ = from + row * stride + col;
+  ahead->end = end;
+}
+
+// Fetches a piece, and says how many of the steps that are left come before the next.
+INLINE int fetch_ahead(Ahead *ahead, int left) {
+  if (!CAN_PREFETCH || !ahead || ahead->next == ahead->end) return left;
+  const float *piece = *ahead->next++;
+  UNROLLED for (int at = 0; at < PIECE; at += CACHE_LINE / 4) prefetch(piece + at);
+  return least(left, STEPS_FOR_A_PIECE);
+}
+
+// Hides how a pointer advances. Otherwise clang reaches a tile's rows by a chain of additions at each step.
+#if defined(__x86_64__)
+#define OPAQUE(pointer) __asm__("" : "+r"(pointer))
+#else
+#define OPAQUE(pointer)
+#endif
+
+#define FOR_STEPS(ahead, count) \
+  for (int left = count, steps; left > 0; left -= steps) NOT_UNROLLED for (int k = steps = fetch_ahead(ahead, left); k > 0; k--)
 
 // c += a·b, where "c" starts as `initial` (zero if null; a bias has stride 0).
 typedef struct {
@@ -24,13 +74,8 @@ typedef struct {
   float *c;
   size_t a_row, a_step, b_panel, initial_stride, c_stride;
   int depth, bf16;
+  Ahead *ahead; // may be null
 } Product;
-
-#if defined(__AVX512BF16__)
-#define IF_BF16(p, yes, no) do { if ((p)->bf16) yes; else no; } while (0)
-#else
-#define IF_BF16(p, yes, no) no
-#endif
 
 INLINE Vec add_product(Vec sum, float a, Vec b, __attribute__((unused)) const int bf16) {
 #if defined(__AVX512BF16__)
@@ -39,72 +84,55 @@ INLINE Vec add_product(Vec sum, float a, Vec b, __attribute__((unused)) const in
   return sum + a * b;
 }
 
-// `rows`, `panels` and `bf16` are constants at each call, so the sums live in registers.
-INLINE void tile(const Product *p, int col, const int rows, const int panels, const int bf16) {
-  Vec sums[2 * TILE_ROWS];
-  const int across = 2 * panels;
+// `rows`, `across` and `bf16` are constants at each call, so the sums live in registers. A row's last vector has `last` columns.
+INLINE void tile(const Product *p, int col, int last, const int rows, const int across, const int bf16) {
+  Vec sums[MOST_SUMS];
+  const float *initial = p->initial ? p->initial + col : ZEROS;
+  const size_t initial_stride = p->initial ? p->initial_stride : 0;
   UNROLLED for (int s = 0; s < rows * across; s++)
-    sums[s] = p->initial ? *(const Vec *)(p->initial + s / across * p->initial_stride + col + s % across * LANES) : splat(0);
+    sums[s] = load(initial + s / across * initial_stride + s % across * LANES, s % across + 1 < across ? LANES : last);
   const size_t a_row = p->a_row, a_step = p->a_step, b_panel = p->b_panel;
   const float *a = p->a, *b = p->b + col / PANEL * b_panel;
-  for (const float *end = b + (size_t)p->depth * PANEL; b < end; a += a_step, b += PANEL)
+  Ahead *ahead = p->ahead;
+  FOR_STEPS(ahead, p->depth) {
     UNROLLED for (int s = 0; s < rows * across; s++)
-      sums[s] = add_product(sums[s], a[s / across * a_row], *(const Vec *)(b + s % across / 2 * b_panel + s % 2 * LANES), bf16);
+      sums[s] = add_product(sums[s], a[s / across * a_row], *(const Vec *)(b + s % across / 2 * b_panel + s % across % 2 * LANES), bf16);
+    a += a_step, b += PANEL;
+    OPAQUE(a);
+  }
+  float *c = p->c + col;
+  const size_t c_stride = p->c_stride;
   UNROLLED for (int s = 0; s < rows * across; s++)
-    *(Vec *)(p->c + s / across * p->c_stride + col + s % across * LANES) = sums[s];
+    store(c + s / across * c_stride + s % across * LANES, s % across + 1 < across ? LANES : last, sums[s]);
 }
 
+// Each shape of tile is a function of its own, so that its loop has all the registers.
 // A few rows take several panels at once, which keeps enough sums going to hide the latency of each.
-#define STRIP(rows) \
-  case rows: \
-    for (const int panels = least(4, TILE_ROWS / rows); panels > 1 && col + panels * PANEL <= cols; col += panels * PANEL) \
-      tile(p, col, rows, panels, bf16); \
-    for (; col < cols; col += PANEL) tile(p, col, rows, 1, bf16); \
-    break;
-
-INLINE void strip(const Product *p, int rows, int cols, const int bf16) {
-  int col = 0;
-  switch (rows) {
-    STRIP(1) STRIP(2) STRIP(3) STRIP(4)
-#if TILE_ROWS > 4
-    STRIP(5) STRIP(6)
+typedef void Tile(const Product *p, int col, int last);
+#define WIDEST(rows) (8 * rows <= TILE_SUMS ? 8 : 4 * rows <= TILE_SUMS ? 4 : 2)
+#define TILE(name, rows, across, last, bf16) \
+  static void name##_##rows##_##bf16(const Product *p, int col, __attribute__((unused)) int cut) { tile(p, col, last, rows, across, bf16); }
+#define TILES(rows, bf16) TILE(wide, rows, WIDEST(rows), LANES, bf16) TILE(panel, rows, 2, cut, bf16) TILE(narrow, rows, 1, cut, bf16)
+#define TILE_NAMES(rows, bf16) {WIDEST(rows) * LANES, wide_##rows##_##bf16, panel_##rows##_##bf16, narrow_##rows##_##bf16},
+UP_TO(TILE_ROWS, TILES, 0)
+TILE(narrow, NARROW_ROWS, 1, cut, 0)
+#if defined(__AVX512BF16__)
+UP_TO(TILE_ROWS, TILES, 1)
 #endif
-#if TILE_ROWS > 6
-    STRIP(7) STRIP(8)
-#endif
-  }
-}
 
-// At most TILE_ROWS rows, and whole panels.
+// At most TILE_ROWS rows.
 static void multiply_strip(const Product *p, int rows, int cols) {
-  IF_BF16(p, strip(p, rows, cols, 1), strip(p, rows, cols, 0));
-}
-
-// A whole tile's rows of up to one vector.
-static void narrow_tile(const Product *p, int col, int cols) {
-  Vec sums[TILE_ROWS];
-  UNROLLED for (int i = 0; i < TILE_ROWS; i++) sums[i] = p->initial ? load(p->initial + i * p->initial_stride + col, cols) : splat(0);
-  const size_t a_row = p->a_row, a_step = p->a_step;
-  const float *a = p->a, *b = p->b + col / PANEL * p->b_panel;
-  for (const float *end = b + (size_t)p->depth * PANEL; b < end; a += a_step, b += PANEL)
-    UNROLLED for (int i = 0; i < TILE_ROWS; i++) sums[i] += a[i * a_row] * *(const Vec *)b;
-  UNROLLED for (int i = 0; i < TILE_ROWS; i++) store(p->c + i * p->c_stride + col, cols, sums[i]);
-}
-
-// The last columns, which do not fill a panel, go through a buffer that does.
-static void multiply_edge(const Product *p, int rows, int col, int cols) {
-  if (rows == TILE_ROWS && cols <= LANES && !p->bf16) {
-    narrow_tile(p, col, cols);
-    return;
-  }
-  float buffer[TILE_ROWS * PANEL] = {0};
-  Product edge = *p;
-  edge.b += col / PANEL * p->b_panel;
-  edge.initial = edge.c = buffer;
-  edge.initial_stride = edge.c_stride = PANEL;
-  if (p->initial) for (int i = 0; i < rows; i++) copy(buffer + i * PANEL, p->initial + i * p->initial_stride + col, cols);
-  multiply_strip(&edge, rows, PANEL);
-  for (int i = 0; i < rows; i++) copy(p->c + i * p->c_stride + col, buffer + i * PANEL, cols);
+  static const struct { int width; Tile *wide, *panel, *narrow; } all[] = {
+    UP_TO(TILE_ROWS, TILE_NAMES, 0)
+#if defined(__AVX512BF16__)
+    UP_TO(TILE_ROWS, TILE_NAMES, 1)
+#endif
+  };
+  __auto_type tiles = all + p->bf16 * TILE_ROWS + rows - 1;
+  int col = 0;
+  for (; col + tiles->width <= cols; col += tiles->width) tiles->wide(p, col, LANES);
+  for (; cols - col > LANES; col += PANEL) tiles->panel(p, col, cols - col - LANES);
+  if (col < cols) tiles->narrow(p, col, cols - col);
 }
 
 INLINE void skip_rows(Product *p, int rows) {
@@ -114,13 +142,9 @@ INLINE void skip_rows(Product *p, int rows) {
 }
 
 static void multiply_block(Product p, int rows, int cols) {
-  int whole = cols / PANEL * PANEL;
-  while (rows > 0) {
-    int taken = rows > TILE_ROWS && rows < 2 * TILE_ROWS ? (rows + 1) / 2 : least(rows, TILE_ROWS);
-    multiply_strip(&p, taken, whole);
-    if (whole < cols) multiply_edge(&p, taken, whole, cols - whole);
-    skip_rows(&p, taken);
-    rows -= taken;
+  for (int height; rows > 0; skip_rows(&p, height), rows -= height) {
+    if (cols <= LANES && rows >= NARROW_ROWS && !p.bf16) narrow_NARROW_ROWS_0(&p, 0, cols), height = NARROW_ROWS;
+    else multiply_strip(&p, height = strip_height(rows, TILE_ROWS), cols);
   }
 }
 
@@ -138,27 +162,32 @@ static void pack_plain(float *to, Matrix b) {
   }
 }
 
-typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
-
-INLINE void transpose_four(float *to, const float *from, size_t stride) {
-  Quad r[4];
-  UNROLLED for (int i = 0; i < 4; i++) r[i] = *(const Quad *)(from + i * stride);
-  UNROLLED for (int half = 0; half < 4; half += 2) {
-    Quad upper = {r[0][half], r[1][half], r[0][half + 1], r[1][half + 1]};
-    Quad lower = {r[2][half], r[3][half], r[2][half + 1], r[3][half + 1]};
-    *(Quad *)(to + half * PANEL) = (Quad){upper[0], upper[1], lower[0], lower[1]};
-    *(Quad *)(to + (half + 1) * PANEL) = (Quad){upper[2], upper[3], lower[2], lower[3]};
+// Exchanges the off-diagonal blocks of each square of twice this side.
+INLINE void exchange_blocks(Vec *rows, const int side) {
+  Mask is_right = (lane_numbers() & side) != 0;
+  UNROLLED for (int i = 0; i < LANES; i++) {
+    if (i & side) continue;
+    Vec upper = rows[i], lower = rows[i + side];
+    rows[i] = choose(is_right, swapped(lower, side), upper), rows[i + side] = choose(is_right, lower, swapped(upper, side));
   }
+}
+
+// A square of LANES, of which `from` has only so many rows and columns.
+INLINE void transpose_square(float *to, const float *from, size_t stride, int rows, int cols) {
+  Vec square[LANES];
+  UNROLLED for (int i = 0; i < LANES; i++) square[i] = i < rows ? load(from + i * stride, cols) : splat(0);
+  UNROLLED for (int side = 1; side < LANES; side *= 2) exchange_blocks(square, side);
+  UNROLLED for (int i = 0; i < LANES; i++) if (i < cols) *(Vec *)(to + i * PANEL) = square[i];
 }
 
 // b is (cols, depth).
 static void pack_transposed(float *to, Matrix b) {
-  for (int col = 0; col < b.rows; col += PANEL, to += (size_t)PANEL * b.cols) {
-    int cols = least(PANEL, b.rows - col), k = 0;
-    for (; cols == PANEL && k + 4 <= b.cols; k += 4)
-      UNROLLED for (int j = 0; j < PANEL; j += 4) transpose_four(to + k * PANEL + j, row_of(b, col + j) + k, b.stride);
-    for (; k < b.cols; k++)
-      for (int j = 0; j < PANEL; j++) to[k * PANEL + j] = j < cols ? row_of(b, col + j)[k] : 0;
+  for (int col = 0; col < (b.rows + PANEL - 1) / PANEL * PANEL; col += LANES) {
+    float *half = to + (size_t)(col - col % PANEL) * b.cols + col % PANEL;
+    FOR_LANES(k, n, b.cols) {
+      if (n >= LANES && col + LANES <= b.rows) transpose_square(half + k * PANEL, row_of(b, col) + k, b.stride, LANES, LANES);
+      else transpose_square(half + k * PANEL, row_of(b, col) + k, b.stride, b.rows - col, n);
+    }
   }
 }
 
@@ -200,30 +229,71 @@ typedef struct {
   double a_layout, b_layout, accumulate, bf16;
 } MatmulArguments;
 
-// Copies a transposed a's rows side by side first: in place, each step of k would touch another page.
-static void multiply_transposed(Product p, Matrix a, int cols) {
-  float rows[DEPTH_BLOCK * ROW_BLOCK] __attribute__((aligned(64)));
-  p.a_row = 1;
-  p.a_step = ROW_BLOCK;
-  for (int row = 0; row < a.cols; row += ROW_BLOCK) {
-    int count = least(ROW_BLOCK, a.cols - row);
-    for (int k = 0; k < a.rows; k++) copy(rows + k * ROW_BLOCK, row_of(a, k) + row, count);
-    p.a = rows;
-    multiply_block(p, count, cols);
-    skip_rows(&p, count);
+// Of the next block of b, the part that is to be fetched during these rows of c, out of all `height`.
+INLINE void add_share_ahead(Ahead *ahead, Matrix next, int row, int rows, int height) {
+  int from = (int64_t)next.rows * row / height, to = (int64_t)next.rows * (row + rows) / height;
+  add_ahead(ahead, row_of(next, from), next.stride, to - from, next.cols);
+}
+
+static void multiply_plain(Product p, int height, int cols, Matrix next) {
+  for (int row = 0, rows; row < height; row += rows, skip_rows(&p, rows)) {
+    rows = strip_height(height - row, TILE_ROWS);
+    int following = least(TILE_ROWS, height - row - rows);
+    clear_ahead(p.ahead);
+    add_ahead(p.ahead, p.a + rows * p.a_row, p.a_row, following, p.depth);
+    if (p.initial == p.c) add_ahead(p.ahead, p.c + rows * p.c_stride, p.c_stride, following, cols);
+    add_share_ahead(p.ahead, next, row, rows, height);
+    multiply_strip(&p, rows, cols);
   }
+}
+
+// Copies a transposed a's rows into strips first: in place, each step of k would touch another page.
+static void multiply_transposed(Product p, Matrix a, int cols, Matrix next) {
+  enum { STRIPS = ROW_BLOCK / TILE_ROWS, COPIED = TILE_ROWS > 4 ? 8 : 4, PITCH = DEPTH_BLOCK * TILE_ROWS + 16 };
+  float strips[STRIPS * PITCH] __attribute__((aligned(64)));
+  p.a_row = 1;
+  p.a_step = TILE_ROWS;
+  for (int first = 0; first < a.cols; first += ROW_BLOCK) {
+    int count = least(ROW_BLOCK, a.cols - first);
+    for (int k = 0; k < a.rows; k++) {
+      const float *from = row_of(a, k) + first;
+      float *to = strips + k * TILE_ROWS;
+      if (first + ROW_BLOCK + COPIED <= a.cols)
+        UNROLLED for (int s = 0; s < STRIPS; s++) __builtin_memcpy(to + s * PITCH, from + s * TILE_ROWS, 4 * COPIED);
+      else for (int at = 0; at < count; at += TILE_ROWS, to += PITCH) copy(to, from + at, least(TILE_ROWS, count - at));
+    }
+    Matrix later = block_of(a, 0, first + count, a.rows, least(ROW_BLOCK, a.cols - first - count));
+    for (int row = 0; row < count; row += TILE_ROWS) {
+      int rows = least(TILE_ROWS, count - row);
+      clear_ahead(p.ahead);
+      if (p.initial == p.c) add_ahead(p.ahead, p.c + rows * p.c_stride, p.c_stride, least(TILE_ROWS, a.cols - first - row - rows), cols);
+      add_share_ahead(p.ahead, later, row, rows, count);
+      add_share_ahead(p.ahead, next, first + row, rows, a.cols);
+      p.a = strips + row / TILE_ROWS * PITCH;
+      multiply_strip(&p, rows, cols);
+      skip_rows(&p, rows);
+    }
+  }
+}
+
+// Where b has these steps of k and these columns, in its own layout.
+INLINE Matrix source_of(Matrix b, int layout, int whole_depth, int k, int col, int depth, int cols) {
+  if (layout == PLAIN) return block_of(b, k, col, depth, cols);
+  if (layout == TRANSPOSED) return block_of(b, col, k, cols, depth);
+  return (Matrix){{b.floats + (size_t)col * whole_depth + (size_t)k * PANEL}, (cols + PANEL - 1) / PANEL, depth * PANEL, whole_depth * PANEL, 0};
 }
 
 // c = a·b + bias, or c += a·b.
 static void matmul(const MatmulArguments *args, Part part) {
   float block[DEPTH_BLOCK * WIDTH_BLOCK] __attribute__((aligned(64)));
+  Ahead ahead;
   Matrix a = args->a, c = args->c;
   int a_layout = args->a_layout, b_layout = args->b_layout;
   int depth = a_layout == TRANSPOSED ? a.rows : a.cols;
   // Parts with their own columns pack nothing twice, but there must be enough columns to go round.
   int by_columns = c.cols >= 4 * PANEL * part.count || c.cols > c.rows;
   Range rows = by_columns ? (Range){0, c.rows} : share(part, c.rows, TILE_ROWS);
-  Range cols = by_columns ? share(part, c.cols, PANEL) : (Range){0, c.cols};
+  Range cols = by_columns ? share(part, c.cols, WIDEST(TILE_ROWS) * LANES) : (Range){0, c.cols};
   int height = rows.to - rows.from;
   int blocks = (depth + DEPTH_BLOCK - 1) / DEPTH_BLOCK, even_depth = (depth + blocks - 1) / blocks;
   int even_width = b_layout == PACKED && height <= 8 * TILE_ROWS ? 4 * PANEL : WIDTH_BLOCK;
@@ -232,24 +302,25 @@ static void matmul(const MatmulArguments *args, Part part) {
     int width = least(even_width, cols.to - col);
     for (int k = 0; k < depth; k += even_depth) {
       Product p = {.c = row_of(c, rows.from) + col, .c_stride = c.stride, .depth = least(even_depth, depth - k),
-                   .bf16 = args->bf16};
+                   .bf16 = args->bf16, .ahead = &ahead};
       if (k > 0 || args->accumulate) p.initial = p.c, p.initial_stride = c.stride;
       else if (args->bias.rows) p.initial = args->bias.floats + col;
 
-      if (b_layout == PACKED) {
-        p.b = args->b.floats + (size_t)col * depth + (size_t)k * PANEL;
-        p.b_panel = (size_t)depth * PANEL;
-      } else {
-        pack_block(block, args->b, b_layout == TRANSPOSED, k, col, p.depth, width);
-        p.b = block;
-        p.b_panel = (size_t)p.depth * PANEL;
+      Matrix source = source_of(args->b, b_layout, depth, k, col, p.depth, width), next = {.rows = 0};
+      if (k + even_depth < depth) next = source_of(args->b, b_layout, depth, k + even_depth, col, least(even_depth, depth - k - even_depth), width);
+      else if (col + width < cols.to) next = source_of(args->b, b_layout, depth, 0, col + width, even_depth, least(even_width, cols.to - col - width));
+      if (b_layout == PACKED) p.b = source.floats, p.b_panel = source.stride;
+      else {
+        (b_layout == TRANSPOSED ? pack_transposed : pack_plain)(block, source);
+        p.b = block, p.b_panel = (size_t)p.depth * PANEL;
       }
 
       if (a_layout == TRANSPOSED) {
-        multiply_transposed(p, block_of(a, k, rows.from, p.depth, height), width);
+        multiply_transposed(p, block_of(a, k, rows.from, p.depth, height), width, next);
       } else {
         p.a = row_of(a, rows.from) + k, p.a_row = a.stride, p.a_step = 1;
-        multiply_block(p, height, width);
+        if (width <= PANEL) multiply_block((p.ahead = NULL, p), height, width);
+        else multiply_plain(p, height, width, next);
       }
     }
   }

@@ -1,4 +1,4 @@
-// Matrix products in whole numbers, for tagging. Needs matmul.c and rows.c. Sums are exact.
+// Matrix products in whole numbers, for tagging. Needs matmul.c, rows.c and transformer.c. Sums are exact.
 //
 //   bits  a row of the left operand     a column of the right one  steps of k in a lane
 //   8     lowest + step · (0 … 255)     scale · (−127 … 127)       4
@@ -37,7 +37,8 @@ typedef uint8_t QuarterBytes __attribute__((vector_size(LANES), aligned(1), may_
 // Each lane gains the dot product of its two 16-bit numbers of a and of b.
 INLINE Mask add_short_dots(Mask sums, Mask a, Mask b) {
 #if defined(__AVX512VNNI__)
-  return (Mask)_mm512_dpwssd_epi32((__m512i)sums, (__m512i)a, (__m512i)b);
+  __asm__("vpdpwssd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b)); // clang would split the intrinsic in two
+  return sums;
 #elif defined(__AVX512F__)
   return sums + (Mask)_mm512_madd_epi16((__m512i)a, (__m512i)b);
 #elif defined(__AVX2__)
@@ -156,7 +157,7 @@ static void quantize(const QuantizeArguments *args, Part part) {
         body \
       } \
   }
-    FOR_WEIGHTS(largest[half] = larger(largest[half], larger(x, -x)); squares[half] += x * x;)
+    FOR_WEIGHTS(largest[half] = larger(largest[half], magnitude(x)); squares[half] += x * x;)
     for (int half = 0; half < 2; half++)
       inverses[half] = (bits == 8 ? top / largest[half] : LENGTH / square_root(squares[half])) + squares[half] * 0;
     FOR_WEIGHTS(
@@ -199,31 +200,42 @@ static void widen(const WidenArguments *args, Part part) {
 // A rounded row begins with these two floats, and its levels with the next cache line. NaN stays NaN.
 enum { LOWEST, STEP, ROW_HEAD = 16 };
 
-INLINE void round_row(float *to, const float *x, int cols, const int bits) {
+INLINE void round_row(float *to, const float *x, const float *next, int cols, const int bits) {
   Vec highs = splat(0), lows = splat(0), squares = splat(0);
-  FOR_LANES(i, n, cols) {
-    Vec values = load(x + i, n);
-    squares += values * values;
-    if (bits == 8) highs = larger(highs, values), lows = larger(lows, -values);
+  int at = 0;
+  for (; at + 2 * LANES <= cols; at += 2 * LANES) {
+    Vec a = load(x + at, LANES), b = load(x + at + LANES, LANES);
+    prefetch(next + at / 2);
+    squares += fused(a, a, b * b), highs = larger(highs, larger(a, b)), lows = smaller(lows, smaller(a, b));
   }
-  float length = __builtin_sqrtf(sum_lanes(squares) + 1e-30f), lowest = bits == 8 ? -max_lanes(lows) : 0;
+  FOR_LANES(i, n, cols - at) {
+    Vec a = load(x + at + i, n);
+    squares += a * a, highs = larger(highs, a), lows = smaller(lows, a);
+  }
+  float length = __builtin_sqrtf(sum_lanes(squares) + 1e-30f), lowest = bits == 8 ? -max_lanes(-lows) : 0;
   float step = bits == 8 ? (max_lanes(highs) - lowest + 1e-30f) / 255 + length * 0 : length / LENGTH, inverse = 1 / step;
-  FOR_LANES(i, n, cols) store_levels((int32_t *)to + ROW_HEAD, i, rounded((load(x + i, n) - lowest) * inverse), bits);
+  FOR_LANES(i, n, cols) {
+    prefetch(next + (cols + i) / 2);
+    store_levels((int32_t *)to + ROW_HEAD, i, rounded((load(x + i, n) - lowest) * inverse), bits);
+  }
   to[LOWEST] = lowest, to[STEP] = step;
 }
 
 typedef struct {
   Matrix rounded, x;
   double bits, transformed;
+  double activated, activation; // whether x goes through an activation first, and which
 } RoundRowsArguments;
 
 static void round_rows(const RoundRowsArguments *args, Part part) {
   float transformed[MAX_HADAMARD_DEPTH] __attribute__((aligned(64)));
+  int activation = args->activation == GELU ? ROUGH_GELU : args->activation;
   FOR_SHARED_ROWS(row, args->x.rows) {
-    const float *x = row_of(args->x, row);
+    const float *x = row_of(args->x, row), *next = x + args->x.stride;
+    if (args->activated) activate_any(transformed, x, NULL, args->x.cols, 0, activation), x = transformed;
     if (args->transformed) transform_row(transformed, x, args->x.cols), x = transformed;
-    if (args->bits == 8) round_row(row_of(args->rounded, row), x, args->x.cols, 8);
-    else round_row(row_of(args->rounded, row), x, args->x.cols, 16);
+    if (args->bits == 8) round_row(row_of(args->rounded, row), x, next, args->x.cols, 8);
+    else round_row(row_of(args->rounded, row), x, next, args->x.cols, 16);
   }
 }
 
@@ -234,66 +246,105 @@ typedef struct {
   double accumulate;
 } QuantizedProduct;
 
-// A product needs registers besides its sum.
+// A tile's rows, and its vectors across. A product may need registers besides its sum.
 #if defined(__AVX512F__) || defined(__aarch64__)
-#define INTEGER_TILE_ROWS 8
+#define INTEGER_TILE_ROWS 6
+#define INTEGER_TILE_WIDTH 4
 #elif defined(__wasm_simd128__)
 #define INTEGER_TILE_ROWS 4
+#define INTEGER_TILE_WIDTH 2
 #else
 #define INTEGER_TILE_ROWS 5
+#define INTEGER_TILE_WIDTH 2
 #endif
 
-// Turns a tile's sums, two vectors for each row, into its results.
-INLINE void finish_tile(const QuantizedProduct *p, const Mask *sums, int row, int col, const int rows, const int bits, const int halves) {
-  const float *initial = p->accumulate ? row_of(p->c, row) : p->bias.rows ? p->bias.floats : NULL;
-  size_t initial_stride = p->accumulate ? p->c.stride : 0;
-  UNROLLED for (int half = 0; half < halves; half++) {
-    int at = col + half * LANES, n = p->c.cols - at;
-    if (n <= 0) break;
-    Vec scales = load(row_of(p->b.columns, 0) + at, LANES), totals = load(row_of(p->b.columns, 1) + at, LANES);
-    UNROLLED for (int i = 0; i < rows; i++) {
-      const float *head = row_of(p->a, row + i);
-      Vec sum = __builtin_convertvector(sums[2 * i + half], Vec);
-      if (bits == 8) sum = fused(sum, splat(head[STEP]), head[LOWEST] * totals);
-      else sum *= head[STEP];
-      store(row_of(p->c, row + i) + at, n, fused(sum, scales, initial ? load(initial + i * initial_stride + at, n) : splat(0)));
+// Turns a tile's sums into its results. Only the last vector of a row may be cut short.
+INLINE void finish_tile(const QuantizedProduct *p, const Mask *sums, int row, int col, const int rows, const int across, const int bits) {
+  float *c = row_of(p->c, row) + col;
+  const float *initial = p->accumulate ? c : p->bias.rows ? p->bias.floats + col : ZEROS;
+  const float *head = row_of(p->a, row), *scales = row_of(p->b.columns, 0) + col, *totals = row_of(p->b.columns, 1) + col;
+  const size_t c_stride = p->c.stride, initial_stride = p->accumulate ? c_stride : 0, a_stride = p->a.stride;
+  const int last = p->c.cols - col - (across - 1) * LANES;
+  UNROLLED for (int i = 0; i < rows; i++) {
+    Vec step = splat(head[STEP]), lowest = splat(head[LOWEST]);
+    UNROLLED for (int v = 0; v < across; v++) {
+      int at = v * LANES, n = v + 1 < across ? LANES : last;
+      Vec sum = __builtin_convertvector(sums[i * across + v], Vec);
+      if (bits == 8) sum = fused(sum, step, lowest * load(totals + at, LANES));
+      else sum *= step;
+      store(c + at, n, fused(sum, load(scales + at, LANES), load(initial + at, n)));
     }
+    c += c_stride, initial += initial_stride, head += a_stride;
   }
 }
 
-INLINE void integer_tile(const QuantizedProduct *p, int row, int col, const int rows, const int bits, const int halves) {
-  Mask sums[2 * INTEGER_TILE_ROWS];
-  UNROLLED for (int s = 0; s < 2 * rows; s++) sums[s] = (Mask){0};
+INLINE void integer_tile(const QuantizedProduct *p, Ahead *ahead, int row, int col, const int rows, const int across, const int bits) {
+  Mask sums[MOST_SUMS];
+  UNROLLED for (int s = 0; s < rows * across; s++) sums[s] = (Mask){0};
   const size_t stride = p->a.stride, lanes = p->b.levels.rows;
   const int32_t *a = ints_of(p->a, row) + ROW_HEAD;
-  const Ints *b = (const Ints *)(p->b.levels.ints + col * lanes), *end = b + 2 * lanes;
+  const Ints *b = (const Ints *)(p->b.levels.ints + col * lanes);
   const int widens = bits == 8 && WIDENS_BYTES;
-  for (; b < end; a++, b += 2 - widens)
-    UNROLLED for (int s = 0; s < 2 * rows; s += 3 - halves) {
-      Mask left = a[s / 2 * stride] + (Mask){0};
-      if (widens) sums[s] = add_short_dots(sums[s], left, (Mask) __builtin_convertvector(((const HalfBytes *)b)[s % 2], Shorts));
-      else sums[s] = bits == 8 ? add_byte_dots(sums[s], left, b[s % 2]) : add_short_dots(sums[s], left, b[s % 2]);
+  FOR_STEPS(ahead, lanes << widens) {
+    UNROLLED for (int s = 0; s < rows * across; s++) {
+      Mask left = a[s / across * stride] + (Mask){0};
+      const Ints *panel = b + s % across / 2 * 2 * lanes;
+      const int half = s % across % 2;
+      if (widens) sums[s] = add_short_dots(sums[s], left, (Mask) __builtin_convertvector(((const HalfBytes *)panel)[half], Shorts));
+      else sums[s] = bits == 8 ? add_byte_dots(sums[s], left, panel[half]) : add_short_dots(sums[s], left, panel[half]);
     }
-  finish_tile(p, sums, row, col, rows, bits, halves);
+    a++, b += 2 - widens;
+    OPAQUE(a);
+  }
+  finish_tile(p, sums, row, col, rows, across, bits);
+}
+
+// Each shape of tile is a function of its own, so that its loop has all the registers.
+typedef void IntegerTile(const QuantizedProduct *p, Ahead *ahead, int row, int col);
+#define INTEGER_TILE(name, rows, across, bits) \
+  static void integer_##name##_##rows##_##bits(const QuantizedProduct *p, Ahead *ahead, int row, int col) { \
+    integer_tile(p, ahead, row, col, rows, across, bits); \
+  }
+#define INTEGER_TILES(rows, bits) \
+  INTEGER_TILE(wide, rows, INTEGER_TILE_WIDTH, bits) INTEGER_TILE(panel, rows, 2, bits) INTEGER_TILE(narrow, rows, 1, bits)
+#define INTEGER_NAMES(rows, bits) \
+  {INTEGER_TILE_WIDTH > 2 ? integer_wide_##rows##_##bits : NULL, integer_panel_##rows##_##bits, integer_narrow_##rows##_##bits},
+UP_TO(INTEGER_TILE_ROWS, INTEGER_TILES, 8) UP_TO(INTEGER_TILE_ROWS, INTEGER_TILES, 16)
+INTEGER_TILE(narrow, NARROW_ROWS, 1, 8) INTEGER_TILE(narrow, NARROW_ROWS, 1, 16)
+
+// Each strip fetches its share of the next block of weights.
+static void integer_block(const QuantizedProduct *p, Range rows, Range cols, const float *next, int next_length) {
+  static const struct { IntegerTile *wide, *panel, *narrow; } tiles[2][INTEGER_TILE_ROWS] = {
+      {UP_TO(INTEGER_TILE_ROWS, INTEGER_NAMES, 8)}, {UP_TO(INTEGER_TILE_ROWS, INTEGER_NAMES, 16)}};
+  int row = rows.from, is_short = p->b.bits == 16;
+  Matrix pieces = {{(float *)next}, next_length / PIECE, PIECE, PIECE, 0};
+  Ahead ahead;
+  if (cols.to - cols.from <= LANES)
+    for (; row + NARROW_ROWS <= rows.to; row += NARROW_ROWS)
+      (is_short ? integer_narrow_NARROW_ROWS_16 : integer_narrow_NARROW_ROWS_8)(p, NULL, row, cols.from);
+  for (int height; row < rows.to; row += height) {
+    height = strip_height(rows.to - row, INTEGER_TILE_ROWS);
+    clear_ahead(&ahead);
+    add_share_ahead(&ahead, pieces, row - rows.from, height, rows.to - rows.from);
+    int col = cols.from;
+    for (; INTEGER_TILE_WIDTH > 2 && cols.to - col > (INTEGER_TILE_WIDTH - 1) * LANES; col += INTEGER_TILE_WIDTH * LANES)
+      tiles[is_short][height - 1].wide(p, &ahead, row, col);
+    for (; cols.to - col > LANES; col += PANEL) tiles[is_short][height - 1].panel(p, &ahead, row, col);
+    if (col < cols.to) tiles[is_short][height - 1].narrow(p, &ahead, row, col);
+  }
 }
 
 // c = a·b + bias, or c += a·b.
-static void matmul_quantized(const QuantizedProduct *args, Part part) {
-  const QuantizedProduct p = *args; // a copy, which stores to c cannot change
-  int by_columns = p.c.cols >= 4 * PANEL * part.count || p.c.cols > p.c.rows;
-  Range rows = by_columns ? (Range){0, p.c.rows} : share(part, p.c.rows, INTEGER_TILE_ROWS);
-  Range cols = by_columns ? share(part, p.c.cols, PANEL) : (Range){0, p.c.cols};
-  int width = (WEIGHT_BLOCK_BYTES / (4 * p.b.levels.rows * PANEL) + 1) * PANEL;
+static void matmul_quantized(const QuantizedProduct *p, Part part) {
+  enum { UNIT = INTEGER_TILE_WIDTH * LANES };
+  int by_columns = p->c.cols >= 4 * PANEL * part.count || p->c.cols > p->c.rows;
+  Range rows = by_columns ? (Range){0, p->c.rows} : share(part, p->c.rows, INTEGER_TILE_ROWS);
+  Range cols = by_columns ? share(part, p->c.cols, UNIT) : (Range){0, p->c.cols};
+  int width = (WEIGHT_BLOCK_BYTES / (4 * p->b.levels.rows * UNIT) + 1) * UNIT;
   for (int from = cols.from; from < cols.to; from += width) {
-    int to = least(cols.to, from + width), row = rows.from;
-#define STRIPS(height, bits) \
-  for (; row + height <= rows.to; row += height) \
-    for (int col = from; col < to; col += PANEL) { \
-      if (bits == 16 && to - col <= LANES) integer_tile(&p, row, col, height, bits, 1); \
-      else integer_tile(&p, row, col, height, bits, 2); \
-    }
-    if (p.b.bits == 8) { STRIPS(INTEGER_TILE_ROWS, 8) STRIPS(2, 8) STRIPS(1, 8) }
-    else { STRIPS(INTEGER_TILE_ROWS, 16) STRIPS(3, 16) STRIPS(2, 16) STRIPS(1, 16) }
+    Range block = {from, least(cols.to, from + width)};
+    int next_cols = least(width, cols.to - block.to);
+    integer_block(p, rows, block, p->b.levels.floats + (size_t)block.to * p->b.levels.rows, next_cols * p->b.levels.rows);
   }
 }
 
@@ -317,6 +368,6 @@ static void multiply_operand(Matrix c, Matrix a, Matrix rounded, Quantized b, Ma
     multiply_floats(c, a, rounded, b, bias.rows);
     return;
   }
-  round_rows(&(RoundRowsArguments){rounded, a, b.bits, b.transformed}, (Part){0, 1});
+  round_rows(&(RoundRowsArguments){rounded, a, b.bits, b.transformed, 0, 0}, (Part){0, 1});
   matmul_quantized(&(QuantizedProduct){.c = c, .a = rounded, .b = b, .bias = bias}, (Part){0, 1});
 }

@@ -17,8 +17,10 @@
 #define INLINE static inline __attribute__((always_inline))
 #if defined(__clang__)
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#define NOT_UNROLLED _Pragma("clang loop unroll(disable)")
 #else
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 32")
+#define NOT_UNROLLED
 #endif
 
 typedef float Vec __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
@@ -38,6 +40,17 @@ INLINE Matrix block_of(Matrix m, int row, int col, int rows, int cols) {
   m.cols = cols;
   return m;
 }
+
+enum { CACHE_LINE = 64, FLOATS_AHEAD = 1024 };
+
+#if defined(__wasm__)
+#define CAN_PREFETCH 0
+#else
+#define CAN_PREFETCH 1
+#endif
+
+// Asks for a line to be brought into L2. Any address will do.
+INLINE void prefetch(const void *address) { __builtin_prefetch(address, 0, 2); }
 
 typedef struct {
   int from, to;
@@ -62,10 +75,26 @@ INLINE Vec larger(Vec a, Vec b) {
   return (Vec)_mm512_max_ps((__m512)a, (__m512)b);
 #elif defined(__AVX2__)
   return (Vec)_mm256_max_ps((__m256)a, (__m256)b);
+#elif defined(__wasm_simd128__)
+  return __builtin_wasm_pmax_f32x4(b, a);
 #else
   return choose(a > b, a, b);
 #endif
 }
+
+INLINE Vec smaller(Vec a, Vec b) {
+#if defined(__AVX512F__)
+  return (Vec)_mm512_min_ps((__m512)a, (__m512)b);
+#elif defined(__AVX2__)
+  return (Vec)_mm256_min_ps((__m256)a, (__m256)b);
+#elif defined(__wasm_simd128__)
+  return __builtin_wasm_pmin_f32x4(b, a);
+#else
+  return choose(a < b, a, b);
+#endif
+}
+
+INLINE Vec magnitude(Vec x) { return (Vec)((Bits)x & 0x7fffffff); }
 
 INLINE Mask lane_numbers(void) {
   Mask lanes;

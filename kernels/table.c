@@ -4,10 +4,10 @@
 #include "adam.c"
 #include "crf.c"
 #include "rows.c"
+#include "transformer.c"
 #include "quantized.c"
 #include "spans.c"
 #include "recurrent.c"
-#include "transformer.c"
 #include "attention.c"
 
 #define ENTRY(name) static void name##_entry(const void *arguments, Part part) { name(arguments, part); }

@@ -16,6 +16,7 @@ static void layer_norm(const LayerNormArguments *args, Part part) {
     Vec sums = splat(0), squares = splat(0);
     FOR_LANES(i, n, cols) {
       Vec z = load(x + i, n);
+      prefetch(out + args->out.stride + i);
       if (residual) z += load(residual + i, n);
       store(out + i, n, z);
       sums += z;
@@ -23,11 +24,13 @@ static void layer_norm(const LayerNormArguments *args, Part part) {
     float mean = sum_lanes(sums) / cols;
     FOR_LANES(i, n, cols) {
       Vec centred = load_or(out + i, n, mean) - mean;
+      prefetch(x + args->x.stride + i);
       squares += centred * centred;
     }
     float inverse = 1 / __builtin_sqrtf(sum_lanes(squares) / cols + (float)args->epsilon);
     FOR_LANES(i, n, cols) {
       Vec normalized = (load(out + i, n) - mean) * inverse;
+      if (residual) prefetch(residual + args->residual.stride + i);
       store(out + i, n, normalized * load(args->gain.floats + i, n) + load(args->bias.floats + i, n));
       if (args->normalized.rows) store(row_of(args->normalized, row) + i, n, normalized);
     }
@@ -64,13 +67,21 @@ static void layer_norm_backward(const LayerNormBackwardArguments *args, Part par
 
 // Φ(x), the normal distribution, given exp(−x²/2). Abramowitz and Stegun 7.1.26: the error is below 10⁻⁷.
 INLINE Vec normal_below(Vec x, Vec bell) {
-  Vec t = 1 / (1 + 0.23164189f * larger(x, -x));
+  Vec t = 1 / (1 + 0.23164189f * magnitude(x));
   Vec tail = bell * t * (0.127414796f + t * (-0.142248368f + t * (0.710706871f + t * (-0.726576014f + t * 0.530702715f))));
   return choose(x < 0, tail, 1 - tail);
 }
 
-// In the order of ACTIVATIONS in src/engine/kernels/transformer.ts.
-enum { GELU, GELU_TANH, RELU, SILU, TANH };
+// x·Φ(x) = max(x, 0) − |x|·Φ(−|x|), with a fitted polynomial for the fourth root of Φ. The error is below 3·10⁻⁵.
+INLINE Vec rough_gelu(Vec x) {
+  Vec t = smaller(splat(4.5f), magnitude(x));
+  Vec root = 0.84085417f + t * (-0.16686142f + t * (-0.052844268f + t * (0.0072632594f + t * (0.0032242257f - t * 0.00053473956f))));
+  root *= root;
+  return fused(-t * root, root, larger(splat(0), x));
+}
+
+// In the order of ACTIVATIONS in src/engine/kernels/transformer.ts. The last is for values that are about to be rounded.
+enum { GELU, GELU_TANH, RELU, SILU, TANH, ROUGH_GELU };
 
 typedef struct {
   Vec value, slope;
@@ -81,6 +92,7 @@ INLINE Activated activated(Vec x, const int kind) {
     Vec bell = exp_of_bounded(-0.5f * x * x), below = normal_below(x, bell);
     return (Activated){x * below, below + x * bell * 0.39894228f};
   }
+  if (kind == ROUGH_GELU) return (Activated){rough_gelu(x), splat(0)};
   if (kind == RELU) return (Activated){larger(splat(0), x), choose(x > 0, splat(1), splat(0))};
   if (kind == TANH) {
     Vec y = tanh_of(x);
@@ -101,6 +113,7 @@ typedef struct {
 INLINE void activate_row(float *out, const float *x, const float *d_y, int cols, int gated, const int kind) {
   if (!d_y) {
     FOR_LANES(i, n, cols) {
+      prefetch(x + i + FLOATS_AHEAD);
       Vec y = activated(load(x + i, n), kind).value;
       if (gated) y *= load(x + cols + i, n);
       store(out + i, n, y);
@@ -108,6 +121,7 @@ INLINE void activate_row(float *out, const float *x, const float *d_y, int cols,
     return;
   }
   FOR_LANES(i, n, cols) {
+    prefetch(x + i + FLOATS_AHEAD), prefetch(d_y + i + FLOATS_AHEAD), prefetch(out + i + FLOATS_AHEAD);
     Activated y = activated(load(x + i, n), kind);
     Vec d = load(d_y + i, n);
     if (gated) {
@@ -118,13 +132,17 @@ INLINE void activate_row(float *out, const float *x, const float *d_y, int cols,
   }
 }
 
+static void activate_any(float *out, const float *x, const float *d_y, int cols, int gated, int kind) {
+#define ACTIVATION(kind) case kind: activate_row(out, x, d_y, cols, gated, kind); break;
+  switch (kind) { ACTIVATION(GELU) ACTIVATION(GELU_TANH) ACTIVATION(RELU) ACTIVATION(SILU) ACTIVATION(TANH) ACTIVATION(ROUGH_GELU) }
+}
+
 // out = f(x), or if gated, f(a)·b with x = [a, b]. Given d_y, instead out gains the gradient of x.
 static void activate(const ActivateArguments *args, Part part) {
   int gated = args->gated, cols = args->x.cols / (1 + gated);
   FOR_SHARED_ROWS(row, args->x.rows) {
     const float *d_y = args->d_y.rows ? row_of(args->d_y, row) : NULL;
-#define ACTIVATION(kind) case kind: activate_row(row_of(args->out, row), row_of(args->x, row), d_y, cols, gated, kind); break;
-    switch ((int)args->kind) { ACTIVATION(GELU) ACTIVATION(GELU_TANH) ACTIVATION(RELU) ACTIVATION(SILU) ACTIVATION(TANH) }
+    activate_any(row_of(args->out, row), row_of(args->x, row), d_y, cols, gated, args->kind);
   }
 }
 

@@ -2,7 +2,8 @@
 import type { Arena } from "./arena.ts";
 import type { Backend } from "./backend.ts";
 import { matmul, Packed, pack } from "./kernels/matmul.ts";
-import { matmulQuantized, Quantized, quantize } from "./kernels/quantized.ts";
+import { matmulQuantized, type ProductOptions, Quantized, quantize } from "./kernels/quantized.ts";
+import { activate } from "./kernels/transformer.ts";
 import type { Tensor } from "./tensor.ts";
 
 /** "plain8" has no transform to spread outliers, and about twice the error of 8. Saved models may ask for it. */
@@ -20,13 +21,12 @@ export function fillOperand(backend: Backend, operand: Operand, weights: Tensor,
 }
 
 /** c = a·b + bias, or c += a·b */
-export function multiply(
-  arena: Arena,
-  c: Tensor,
-  a: Tensor,
-  b: Operand,
-  options: { bias?: Tensor; accumulate?: boolean } = {},
-): void {
+export function multiply(arena: Arena, c: Tensor, a: Tensor, b: Operand, options: ProductOptions = {}): void {
   if (b instanceof Quantized) matmulQuantized(arena, c, a, b, options);
-  else matmul(arena.backend, c, a, b, options);
+  else if (!options.activation) matmul(arena.backend, c, a, b, options);
+  else {
+    const activated = arena.tensor(a.rows, a.cols);
+    activate(arena.backend, { out: activated, x: a }, options.activation, false);
+    matmul(arena.backend, c, activated, b, options);
+  }
 }

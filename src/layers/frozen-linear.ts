@@ -1,6 +1,7 @@
 import type { Arena } from "../engine/arena.ts";
 import type { Graph, Variable } from "../engine/graph.ts";
 import { widen } from "../engine/kernels/quantized.ts";
+import type { Activation } from "../engine/kernels/transformer.ts";
 import { type Bits, fillOperand, multiply, newOperand, type Operand } from "../engine/operand.ts";
 import type { Tensor } from "../engine/tensor.ts";
 import type { FrozenMatrix } from "../weights/quantize.ts";
@@ -48,10 +49,10 @@ export class FrozenLinear {
     });
   }
 
-  /** No gradient passes through it. */
-  apply({ arena }: Graph, x: Variable): Variable {
+  /** x goes through the `activation` first. No gradient passes through it. */
+  apply({ arena }: Graph, x: Variable, activation?: Activation): Variable {
     const value = arena.tensor(x.value.rows, this.operand.cols);
-    multiply(arena, value, x.value, this.operand, { bias: this.bias });
+    multiply(arena, value, x.value, this.operand, { bias: this.bias, activation });
     return { value };
   }
 }

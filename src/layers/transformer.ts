@@ -5,7 +5,8 @@ import { add, dropout, gather, reshape } from "../engine/operations.ts";
 import { activate } from "../engine/transformer.ts";
 
 export interface Dense {
-  apply(graph: Graph, x: Variable): Variable;
+  /** x goes through the `activation` first, which in 8 bits saves a pass over memory. */
+  apply(graph: Graph, x: Variable, activation?: Activation): Variable;
 }
 
 /** Layer normalisation of x + residual. */
@@ -32,7 +33,7 @@ export function postNormLayer(parts: TransformerParts): Layer {
   return (graph, x, sequences) => {
     const attended = parts.attended.apply(graph, parts.attend(graph, parts.qkv.apply(graph, x), sequences));
     const h = parts.attentionNorm(graph, dropout(graph, attended, parts.dropout), x);
-    const fed = parts.contract.apply(graph, activate(graph, parts.expand.apply(graph, h), parts.activation));
+    const fed = parts.contract.apply(graph, parts.expand.apply(graph, h), parts.activation);
     return parts.outputNorm(graph, dropout(graph, fed, parts.dropout), h);
   };
 }

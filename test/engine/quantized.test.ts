@@ -4,6 +4,7 @@ import { Arena } from "../../src/engine/arena.ts";
 import { Graph } from "../../src/engine/graph.ts";
 import { widen } from "../../src/engine/kernels/quantized.ts";
 import { likelySpans, SPAN_BLOCKS, SpanGrid } from "../../src/engine/kernels/spans.ts";
+import { ACTIVATIONS, activate } from "../../src/engine/kernels/transformer.ts";
 import { fillOperand, multiply, newOperand } from "../../src/engine/operand.ts";
 import { recur } from "../../src/engine/operations.ts";
 import { Random } from "../../src/engine/random.ts";
@@ -11,11 +12,17 @@ import * as oracle from "../../tools/kernels/oracle.ts";
 import { range, sum } from "../../tools/kernels/oracle.ts";
 import { errorOf, onEachBackend, parameterOf, randomRows, rowsOf } from "./backends.ts";
 
-function productOn(backend, bits, a, b, { transposed = false, bias = undefined, onto = undefined } = {}) {
+function productOn(
+  backend,
+  bits,
+  a,
+  b,
+  { transposed = false, bias = undefined, onto = undefined, activation = undefined } = {},
+) {
   const operand = newOperand(backend, b.length, b[0].length, bits);
   fillOperand(backend, operand, parameterOf(backend, transposed ? oracle.transpose(b) : b).value, transposed);
   const c = onto ?? backend.allocate(a.length, b[0].length);
-  const options = { bias: bias && parameterOf(backend, [bias]).value, accumulate: onto !== undefined };
+  const options = { bias: bias && parameterOf(backend, [bias]).value, accumulate: onto !== undefined, activation };
   multiply(new Arena(backend), c, parameterOf(backend, a).value, operand, options);
   return rowsOf(c);
 }
@@ -130,6 +137,16 @@ onEachBackend((open) => {
       ),
     );
     expect(transformed).toBeLessThan(plain / 2);
+  });
+
+  test.each(ACTIVATIONS)("a product's left operand can go through %s first", async (activation) => {
+    const backend = await open();
+    const a = range(400).map((row) => [(row - 200) / 25]);
+    const out = backend.allocate(a.length, 1);
+    activate(backend, { out, x: parameterOf(backend, a).value }, activation, false);
+    // One step of k has no rounding error to speak of.
+    for (const bits of [8, 32])
+      expect(errorOf(productOn(backend, bits, a, [[1]], { activation }), rowsOf(out))).toBeLessThan(4e-5);
   });
 
   test("a matrix that is stored in 8 bits widens to its floats", async () => {

@@ -4,6 +4,7 @@ import type { Backend, KernelArgument } from "../backend.ts";
 import { check, type Tensor } from "../tensor.ts";
 import { PackedBf16 } from "./bf16.ts";
 import { type Packed, paddedWidth } from "./matmul.ts";
+import { ACTIVATIONS, type Activation } from "./transformer.ts";
 
 /** As in kernels/quantized.c. */
 const BF16 = 0;
@@ -60,18 +61,27 @@ export function widen(arena: Arena, out: Tensor, levels: Int8Array, scales: Floa
   });
 }
 
+export interface ProductOptions {
+  bias?: Tensor;
+  accumulate?: boolean;
+  /** `a` goes through it first. */
+  activation?: Activation;
+}
+
 /** c = a·b + bias, or c += a·b, with each row of `a` rounded by itself. */
 export function matmulQuantized(
   arena: Arena,
   c: Tensor,
   a: Tensor,
   b: Quantized,
-  { bias, accumulate = false }: { bias?: Tensor; accumulate?: boolean } = {},
+  { bias, accumulate = false, activation }: ProductOptions = {},
 ): void {
   check(a.cols === b.rows && c.hasShape(a.rows, b.cols) && (bias?.hasShape(1, c.cols) ?? true), "matmulQuantized");
+  check(!activation || a.cols <= MAX_TRANSFORMED_DEPTH, "an activated operand's depth");
   arena.borrow(() => {
     const rounded = arena.tensor(a.rows, scratchWidth(a.cols));
-    arena.backend.run("round_rows", [rounded, a, b.bits, b.isTransformed], (a.rows * a.cols) / 2);
+    const kind = activation ? ACTIVATIONS.indexOf(activation) : -1;
+    arena.backend.run("round_rows", [rounded, a, b.bits, b.isTransformed, kind >= 0, kind], (a.rows * a.cols) / 2);
     const cycles = (Math.max(c.rows, 4) * c.cols * a.cols) / 32;
     arena.backend.run("matmul_quantized", [c, rounded, ...b.fields, bias, accumulate], cycles);
   });

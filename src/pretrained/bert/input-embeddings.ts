@@ -11,12 +11,16 @@ import { frozenWeights, linearsOf } from "./weights.ts";
 /** Each window's subwords, with its opening and closing marks. */
 export type Windows = readonly (readonly number[])[];
 
+function addRow(to: Float32Array, at: number, from: Float32Array, first: number, cols: number): void {
+  for (let col = 0; col < cols; col++) to[at + col] += from[first + col];
+}
+
 export class InputEmbeddings {
   readonly capacity: number;
   readonly subwords: FrozenMatrix;
-  /** From the first position that is used. */
-  private readonly positions: Float32Array | undefined;
-  private readonly tokenType: Float32Array | undefined;
+  /** What is added to a subword's row: the token type's, plus each position's if there are any. */
+  private readonly offsets: Float32Array | undefined;
+  private readonly hasPositions: boolean;
   private readonly norm: Norm;
   private readonly projections: { beforeNorm?: Dense; afterNorm?: Dense } = {};
 
@@ -26,12 +30,16 @@ export class InputEmbeddings {
     const weights = frozenWeights(parts, { ...config, bits: 32 });
     this.capacity = Math.min(MAX_SUBWORDS, hasPositions ? positions - firstPosition : MAX_SUBWORDS);
     this.subwords = parts.table("embeddings.word_embeddings.weight", -1, cols);
+    this.hasPositions = hasPositions;
     if (hasPositions) {
       const table = parts.floats("embeddings.position_embeddings.weight", positions, cols);
-      this.positions = table.slice(firstPosition * cols, (firstPosition + this.capacity) * cols);
+      this.offsets = table.slice(firstPosition * cols, (firstPosition + this.capacity) * cols);
     }
-    if (hasTokenTypes)
-      this.tokenType = parts.floats("embeddings.token_type_embeddings.weight", -1, cols).slice(0, cols);
+    if (hasTokenTypes) {
+      const types = parts.floats("embeddings.token_type_embeddings.weight", -1, cols);
+      this.offsets ??= new Float32Array(cols);
+      for (let at = 0; at < this.offsets.length; at += cols) addRow(this.offsets, at, types, 0, cols);
+    }
     this.norm = weights.norm("embeddings", "embeddings.LayerNorm", projection?.place === "afterNorm" ? cols : size);
     if (projection) {
       const source = linearsOf(parts, ["embeddings.projection"], [cols, size], projection.place === "afterNorm");
@@ -41,7 +49,7 @@ export class InputEmbeddings {
 
   /** (subwords, size) */
   apply(graph: Graph, windows: Windows, rows: number): Variable {
-    const { subwords, positions, tokenType } = this;
+    const { subwords, offsets, hasPositions } = this;
     const { cols } = subwords;
     const sums = graph.arena.tensor(rows, cols);
     const { floats } = sums;
@@ -50,11 +58,7 @@ export class InputEmbeddings {
       check(ids.length <= this.capacity && ids.every((id) => id >= 0 && id < subwords.rows), "an encoder's window");
       for (const [position, id] of ids.entries()) {
         subwords.copyRow(id, floats, at);
-        for (let col = 0; col < cols && (positions || tokenType); col++) {
-          floats[at + col] += Math.fround(
-            (positions ? positions[position * cols + col] : 0) + (tokenType ? tokenType[col] : 0),
-          );
-        }
+        if (offsets) addRow(floats, at, offsets, hasPositions ? position * cols : 0, cols);
         at += cols;
       }
     }

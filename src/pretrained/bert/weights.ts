@@ -4,7 +4,7 @@ import type { Parts } from "../../embeddings/language-model.ts";
 import type { Bits } from "../../engine/operand.ts";
 import { linear } from "../../engine/operations.ts";
 import type { Initializer, Parameter } from "../../engine/parameter.ts";
-import { layerNorm } from "../../engine/transformer.ts";
+import { activate, layerNorm } from "../../engine/transformer.ts";
 import { FrozenLinear, frozenRow } from "../../layers/frozen-linear.ts";
 import type { Dense, Norm } from "../../layers/transformer.ts";
 import type { FrozenMatrix } from "../../weights/quantize.ts";
@@ -87,7 +87,9 @@ export function tunedWeights(parts: Parts, config: BertConfig): Weights {
       const { inputs, outputs, bias: biasOf } = source;
       const weight = parameter(`${name}.weight`, inputs, outputs, (values) => transposeInto(values, source.weight()));
       const bias = biasOf && parameter(`${name}.bias`, 1, outputs, (values) => values.set(biasOf()));
-      return { apply: (graph, x) => linear(graph, [x], weight, bias) };
+      return {
+        apply: (graph, x, activation) => linear(graph, [activation ? activate(graph, x, activation) : x], weight, bias),
+      };
     },
     norm(name, source, size = shape.size) {
       const row = (suffix: string): Parameter =>
