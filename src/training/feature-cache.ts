@@ -18,7 +18,7 @@ import type { Passage, Sentence } from "../text/document.ts";
 import type { Progress } from "./progress.ts";
 
 /** Changes whenever the same files and words come to give other rows. */
-const VERSION = 1;
+const VERSION = 2;
 const BATCH_WORDS = 512;
 /**
  * The share of the disk's free space that the cache may take. A full disk would cost the run its checkpoints and its
