@@ -5,25 +5,24 @@ import { build } from "esbuild";
 import { asComment, BETWEEN_LICENCES, licencesIn } from "./licences.mjs";
 
 const ENGLISH = "models/english.laminer";
+/** @type {import("esbuild").BuildOptions} */
+const MINIFIED = { bundle: true, minify: true, target: "es2022", logLevel: "warning" };
+
+/** @param {import("esbuild").Metafile} metafile */
+const allLicences = (metafile) =>
+  [`laminer\n\n${readFileSync("LICENSE", "utf8")}`, ...licencesIn(metafile)].join(BETWEEN_LICENCES);
 
 /**
  * Builds, and gives the licences of the packages that went in.
  * @param {import("esbuild").BuildOptions & { outdir: string }} options
  */
 async function bundle(options) {
-  const { metafile } = await build({
-    bundle: true,
-    minify: true,
-    target: "es2022",
-    logLevel: "warning",
-    ...options,
-    metafile: true,
-  });
+  const { metafile } = await build({ ...MINIFIED, ...options, metafile: true });
   // Names have hashes in them, so older builds' files would pile up.
   for (const name of readdirSync(options.outdir)) {
     if (!(`${options.outdir}/${name}` in metafile.outputs)) rmSync(`${options.outdir}/${name}`, { force: true });
   }
-  return [`laminer\n\n${readFileSync("LICENSE", "utf8")}`, ...licencesIn(metafile)].join(BETWEEN_LICENCES);
+  return allLicences(metafile);
 }
 
 /**
@@ -82,4 +81,17 @@ async function buildPatterns() {
   copyFileSync(`${outdir}/patterns.js`, "dist/patterns.js");
 }
 
-await Promise.all([buildPlayground(), buildAnnotate(), buildReport(), buildPatterns()]);
+/** The browser's entry as one file, for a page that loads it from a CDN with no bundler. */
+async function buildForCdn() {
+  const outfile = "dist/browser.min.js";
+  const { metafile } = await build({
+    ...MINIFIED,
+    entryPoints: ["src/browser.ts"],
+    outfile,
+    format: "esm",
+    metafile: true,
+  });
+  writeFileSync(outfile, asComment(allLicences(metafile)), { flag: "a" });
+}
+
+await Promise.all([buildPlayground(), buildAnnotate(), buildReport(), buildPatterns(), buildForCdn()]);

@@ -6,8 +6,14 @@ import { asComment, BETWEEN_LICENCES, licencesIn } from "./licences.mjs";
 
 const FOLDER = "dist/cli";
 const MAIN = `${FOLDER}/main.js`;
-/** Most runs load these, and each has many modules. Other packages stay imports. */
-const JOINED = ["zod", "@exodus/bytes", "entities", "lossless-json"];
+/**
+ * Most runs load these, and each has many modules. The library's other dependencies stay imports. Packages that only
+ * the command uses are joined too, and so are devDependencies.
+ */
+const JOINED = ["zod", "entities", "lossless-json"];
+/** For the joined CommonJS packages, which require Node's modules. */
+const REQUIRE =
+  'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);\n';
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -38,6 +44,7 @@ const { metafile, outputFiles } = await build({
 });
 rmSync(FOLDER, { recursive: true });
 mkdirSync(FOLDER);
-for (const { path, contents } of outputFiles) writeFileSync(path, contents);
+for (const { path, text } of outputFiles)
+  writeFileSync(path, text.includes("Dynamic require of") ? REQUIRE + text : text);
 appendFileSync(MAIN, asComment(licencesIn(metafile).join(BETWEEN_LICENCES)));
 chmodSync(MAIN, 0o755);

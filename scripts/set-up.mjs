@@ -1,6 +1,6 @@
 // Makes a fresh clone ready, so that `npm start`, `npm test` and `npm pack` need nothing run before them.
 import { execSync } from "node:child_process";
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 
 /** @param {string} command */
 const run = (command) => execSync(command, { stdio: ["ignore", process.stderr, process.stderr] });
@@ -9,6 +9,4 @@ const installed = "node_modules/.package-lock.json";
 if (!existsSync(installed) || statSync(installed).mtimeMs < statSync("package-lock.json").mtimeMs) {
   run("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
 }
-// Packing builds next, by `prepare`, and must not take along what was compiled from files that have since gone.
-if (process.argv.includes("--to-pack")) rmSync("dist", { recursive: true, force: true });
-else run("npm run --silent build");
+run("npm run --silent build");

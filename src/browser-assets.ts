@@ -12,8 +12,9 @@ const englishUrl = (): string => inPackage(new URL("../models/english.laminer", 
 const patternsUrl = (): string => inPackage(new URL("../dist/patterns.js", import.meta.url));
 
 async function kernels(signal?: AbortSignal): Promise<WebAssembly.Module> {
-  const url = kernelsUrl();
+  let url = "kernels.wasm";
   try {
+    url = kernelsUrl();
     const response = await fetch(url, { signal });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     return await WebAssembly.compile(await response.arrayBuffer());
@@ -21,7 +22,9 @@ async function kernels(signal?: AbortSignal): Promise<WebAssembly.Module> {
     signal?.throwIfAborted();
     throw new LaminerError(
       `${nameOfUrl(url)}: cannot start Laminer's WebAssembly (${(cause as Error).message}). ` +
-        "Check that the file is served there, and that any content security policy allows 'wasm-unsafe-eval'.",
+        (globalThis.navigator?.userAgent === "Cloudflare-Workers"
+          ? "Bundle the Worker with the export condition `workerd`, as Wrangler does."
+          : "Check that the file is served there, and that any content security policy allows 'wasm-unsafe-eval'."),
       { cause },
     );
   }

@@ -33,7 +33,7 @@ const files = readdirSync(source, { recursive: true, encoding: "utf8" })
 function importsOf(file) {
   return [...readFileSync(new URL(file, source), "utf8").matchAll(IMPORT)].map(([, type, fixed, dynamic]) => {
     const name = fixed ?? dynamic;
-    const local = name.startsWith(".");
+    const local = name.startsWith(".") && name.endsWith(".ts");
     return { local, target: local ? posix.join(posix.dirname(file), name) : name, runs: type === undefined };
   });
 }

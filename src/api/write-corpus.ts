@@ -25,7 +25,11 @@ export type { WriteOptions } from "../formats/options.ts";
  * @example
  * await writeCorpus(await readCorpus("export.json"), "train.conll");
  */
-export async function writeCorpus(documents: Documents, path: string, options: WriteOptions = {}): Promise<void> {
+export async function writeCorpus(
+  documents: Iterable<Document> | AsyncIterable<Document>,
+  path: string,
+  options: WriteOptions = {},
+): Promise<void> {
   const to = await checkCorpusOutput(path, options);
   const writer = writerOf(to, options);
   const report = new Report(options);
@@ -39,7 +43,7 @@ export async function writeCorpus(documents: Documents, path: string, options: W
   report.flush();
 }
 
-/** All that `writeCorpus` can refuse before it has a document. It gives the format that will be written. */
+/** All that `writeCorpus` can refuse before it has a document. It gives the format that will be written. @internal */
 export async function checkCorpusOutput(
   path: string,
   options: WriteOptions,
@@ -60,7 +64,7 @@ export async function checkCorpusOutput(
   return to;
 }
 
-/** The text of a corpus, in a chunk for each document as soon as that document arrives. */
+/** The text of a corpus, in a chunk for each document as soon as that document arrives. @internal */
 export async function* serialize(documents: Documents, options: WriteOptions = {}): AsyncGenerator<string> {
   if (options.to === "parquet") throw new UsageError("parquet is binary. Name a file with -o.");
   const report = new Report(options);
@@ -68,7 +72,7 @@ export async function* serialize(documents: Documents, options: WriteOptions = {
   report.flush();
 }
 
-/** As `serialize`, but for binary formats too. The caller flushes the warnings. */
+/** As `serialize`, but for binary formats too. The caller flushes the warnings. @internal */
 export async function* chunksOf(documents: Documents, writing: Writing): AsyncGenerator<string | Uint8Array> {
   const { to = "jsonl" } = writing.options;
   const writer = writerOf(to, writing.options);

@@ -27,7 +27,7 @@ async function readAbout(file: string): Promise<string> {
   const bytes = await readFile(file).catch((error) => {
     throw new UsageError(`${file}: ${causeOf(error)}. Check --about.`);
   });
-  const { getBOMEncoding } = await import("@exodus/bytes/encoding-lite.js");
+  const { getBOMEncoding } = await import("../io/encodings.ts");
   try {
     return new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true })
       .decode(bytes)

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { parse, YAMLError } from "yaml";
 import { describePlace, UsageError } from "../errors.ts";
+import { legacyHookDecode } from "../io/encodings.ts";
 import { causeOf } from "../io/file-errors.ts";
 
 const SWITCHES = new Map(Object.entries({ yes: true, on: true, no: false, off: false }));

@@ -41,7 +41,7 @@ export async function* streamCorpus(
   yield* options.redacting ? onceFiltersMatch(documents, options, labels) : documents;
 }
 
-/** `onRead` hears how many documents a file had, before any document of the next is given. */
+/** `onRead` hears how many documents a file had, before any document of the next is given. @internal */
 export async function* streamFiles(
   files: readonly InputFile[],
   reading: Reading,

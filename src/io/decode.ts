@@ -1,5 +1,5 @@
-import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { UsageError } from "../errors.ts";
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from "./encodings.ts";
 
 /** Each byte of an undecodable line is added to this. The sum is a lone surrogate, which no decoder gives. */
 const firstStandIn = 0xdc00;

@@ -1,6 +1,6 @@
 // SentencePiece's normaliser, applied as the Rust tokenizers library applies it. Its table is a 32-bit length, a
 // double-array trie over UTF-8 in the layout of darts-clone, and then the replacements, each ended by a zero.
-import { fromBase64 } from "@exodus/bytes/base64.js";
+import { fromBase64 } from "../../io/base64.ts";
 
 /** A longer grapheme is looked up one character at a time. */
 const MAX_GRAPHEME_BYTES = 5;

@@ -1,6 +1,7 @@
 // SentencePiece models, with the ids and the steps that the fast tokenisers of transformers 4 give them.
-import { toBase64 } from "@exodus/bytes/base64.js";
+
 import { DataError } from "../../errors.ts";
+import { toBase64 } from "../../io/base64.ts";
 import { damagedFile, placeOf, type Repository, readBytes } from "../../io/repository.ts";
 import type { ScoredPiece, Step, TokenizerFile } from "./file.ts";
 import { ALGORITHMS, decodeSentencePiece, PIECE_TYPES } from "./sentencepiece-model.ts";

@@ -9,6 +9,7 @@ import type { Part } from "../fields.ts";
 export const KINDS = ["text", "csv", "tsv", "json", "jsonl", "html", "xml", "eml"] as const;
 export type Kind = (typeof KINDS)[number];
 
+/** @internal */
 export interface Input {
   /** Its name in messages. */
   file: string;
@@ -23,7 +24,7 @@ export interface Input {
 
 export type Parts = AsyncIterable<Part>;
 
-/** The text, without its byte-order mark. */
+/** The text, without its byte-order mark. @internal */
 export async function* chunksOf(input: Input): AsyncGenerator<string> {
   let line = 1;
   let isFirst = true;
@@ -46,6 +47,7 @@ export function checkLength(length: number, place: Place): void {
   throw new DataError(`at most ${grouped(longestRecord)} characters can be masked as one piece. Divide it.`, place);
 }
 
+/** @internal */
 export async function textOf(input: Input): Promise<string> {
   let text = "";
   for await (const chunk of chunksOf(input)) {

@@ -1,7 +1,8 @@
 // Which kind a file is, by its name or else by how it begins.
-import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+
 import { extensionOf, mayBeText } from "../../formats/common/files.ts";
 import { decoderFor } from "../../io/decode.ts";
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from "../../io/encodings.ts";
 import { mostTitleRows } from "../../io/source.ts";
 import { fitsHeader, isHeading } from "../headings.ts";
 import type { Kind } from "./input.ts";
