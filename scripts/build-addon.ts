@@ -12,7 +12,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs, promisify } from "node:util";
 import { KERNELS_FOLDER, sourcesDigest } from "../src/engine/kernel-files.ts";
-import { installZig, ZIG } from "./zig.ts";
+import { hasZig, zig } from "./zig.ts";
 
 /** Zig's name for the processor of each instruction set. kernels/processor.h detects them. */
 const AVX512 = "x86_64_v4-prefer_256_bit";
@@ -66,7 +66,7 @@ const pathOf = (name: string): string => join(KERNELS_FOLDER, "build", `${name}.
 
 async function compile({ triple, flags }: Target, set: InstructionSet, args: string[]): Promise<void> {
   const all = ["cc", "-target", triple, `-mcpu=${PROCESSORS[set]}`, ...FLAGS, ...flags, ...args];
-  await promisify(execFile)(ZIG, all, { cwd: KERNELS_FOLDER }).catch(({ stderr, message }) => {
+  await promisify(execFile)(zig(), all, { cwd: KERNELS_FOLDER }).catch(({ stderr, message }) => {
     throw new Error(`${triple}, ${set}:\n${stderr || message}`);
   });
 }
@@ -103,13 +103,12 @@ async function build(name: string): Promise<Buffer> {
 function chosenTargets(): string[] {
   if (options.refresh) {
     const isCurrent = existsSync(pathOf(HERE)) && readFileSync(pathOf(HERE)).includes(digest);
-    return HERE in TARGETS && !isCurrent && existsSync(ZIG) ? [HERE] : [];
+    return HERE in TARGETS && !isCurrent && hasZig() ? [HERE] : [];
   }
   return positionals.length > 0 ? positionals.map((name) => (name === "here" ? HERE : name)) : Object.keys(TARGETS);
 }
 
 for (const name of chosenTargets()) {
-  installZig();
   const [built, path] = [await build(name), pathOf(name)];
   if (!options.check) {
     // A process that has the old file loaded would crash if it were written over.

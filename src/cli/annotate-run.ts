@@ -14,6 +14,7 @@ import { Report } from "../formats/common/report.ts";
 import { checkReadOptions, streamFiles } from "../formats/read.ts";
 import { followLinks } from "../io/atomic-write.ts";
 import { isReadOnly } from "../io/check-writable.ts";
+import { isSameFile } from "../io/identity.ts";
 import { plural } from "../messages.ts";
 import { readBert } from "../pretrained/bert/files.ts";
 import { startAnnotationServer } from "../server/annotation/server.ts";
@@ -76,9 +77,7 @@ async function checkOutput(output: string, sources: readonly string[]): Promise<
   if (/^-?$|[\\/]$/.test(output) || (status && !status.isFile())) {
     throw new UsageError(`"${output}" is not the name of a file. Name one for the answers, such as gold.jsonl.`);
   }
-  for (const source of status ? sources : []) {
-    const other = await statusOf(source);
-    if (other?.dev !== status?.dev || other?.ino !== status?.ino) continue;
+  if (sources.some((source) => isSameFile(source, output))) {
     throw new UsageError(`${output} is also an input, and would be changed. Write to another place.`);
   }
   if (/\.gz$/i.test(output) || !["", ".jsonl", ".ndjson", ".json"].includes(extensionOf(output))) {

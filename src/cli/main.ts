@@ -13,6 +13,7 @@ import { serveCommand } from "./serve.ts";
 import { isInputHidden, printMessage } from "./standard-error.ts";
 import { tagCommand } from "./tag.ts";
 import { trainCommand } from "./train.ts";
+import { expandWildcards } from "./wildcards.ts";
 
 const EXIT = { done: 0, failure: 1, usage: 2 };
 
@@ -36,6 +37,13 @@ for (const command of [
   serveCommand,
 ]) {
   program.addCommand(command.copyInheritedSettings(program));
+}
+
+if (process.platform === "win32") {
+  program.hook("preAction", (_, command) => {
+    command.args = command.args.flatMap(expandWildcards);
+    if (command.processedArgs.length > 0) command.processedArgs[0] = command.args;
+  });
 }
 
 /** Anything but a user's mistake or the system's refusal is a bug, and keeps its stack trace. */

@@ -10,6 +10,7 @@ import { checkTypes } from "../tagging/types.ts";
 import { bitsFlag, parseNumber, repeatable, threadsFlag, typesFlag } from "./flags.ts";
 import { type ModelFlags, openModel, openModelOrPatterns } from "./open-model.ts";
 import { addNameFlags, modelsOf, type NameFlags, openNames } from "./open-tagger.ts";
+import { STOP_SIGNALS } from "./stop-signals.ts";
 import { namesNoTagger } from "./tag-flags.ts";
 
 const ENGLISH = "english";
@@ -139,10 +140,10 @@ async function openPersonalData(
 export function nextSignal(): Promise<void> {
   return new Promise((resolve) => {
     const onSignal = (): void => {
-      process.off("SIGTERM", onSignal).off("SIGINT", onSignal);
+      for (const name of STOP_SIGNALS) process.off(name, onSignal);
       resolve();
     };
-    process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
+    for (const name of STOP_SIGNALS) process.on(name, onSignal);
   });
 }
 

@@ -3,6 +3,7 @@ import { Command, Option } from "commander";
 import { UsageError } from "../errors.ts";
 import { statusOf } from "../formats/common/files.ts";
 import { followLinks } from "../io/atomic-write.ts";
+import { isSamePlace } from "../io/identity.ts";
 import { printable } from "../messages.ts";
 import type { Document } from "../text/document.ts";
 import { bitsFlag, modelsFlag, parseNumber, threadsFlag, thresholdFlag, typesFlag } from "./flags.ts";
@@ -54,7 +55,7 @@ async function tag(given: string[], flags: TagFlags): Promise<void> {
 }
 
 async function checkInvalidFile(path: string, output: string | undefined, inputs: string[]): Promise<void> {
-  if (output !== undefined && resolve(await followLinks(output)) === resolve(await followLinks(path))) {
+  if (output !== undefined && isSamePlace(output, path)) {
     throw new UsageError(`-o and --save-invalid both name ${path}. Give each its own place.`);
   }
   await refuseOverwrite(path, inputs);

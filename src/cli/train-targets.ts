@@ -1,7 +1,7 @@
 // The files that `train` writes.
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { UsageError } from "../errors.ts";
+import { isSamePlace } from "../io/identity.ts";
 import { checkModelOutput } from "./saving.ts";
 import { checkOutput } from "./writing.ts";
 
@@ -40,7 +40,7 @@ export function targetsOf({ output, folds, predictions, json }: TargetFlags): Ta
     throw new UsageError("Give -o to also train a model on all the data, or name a file with --predictions.");
   }
   const checkpoint = beside(output ?? path, ".folds.checkpoint");
-  if ([output, model?.checkpoint, checkpoint].some((other) => other && resolve(other) === resolve(path))) {
+  if ([output, model?.checkpoint, checkpoint].some((other) => other && isSamePlace(other, path))) {
     throw new UsageError("--predictions must differ from -o and its checkpoints.");
   }
   return { model, predictions: { path, checkpoint } };

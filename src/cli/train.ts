@@ -8,6 +8,7 @@ import { percent } from "../messages.ts";
 import { parseNumber, repeatable, threadsFlag } from "./flags.ts";
 import { addReadFlags, type ReadFlags, readOptionsOf, sideReadOptionsOf } from "./reading.ts";
 import { addSaveFlags, type SaveFlags, saveOptionsOf, saveSomewhere } from "./saving.ts";
+import { STOP_SIGNALS } from "./stop-signals.ts";
 import { checkTargets, type Targets, targetsOf } from "./train-targets.ts";
 import { forceFlag } from "./writing.ts";
 
@@ -39,8 +40,6 @@ interface TrainFlags
   predictions?: string;
   json?: boolean;
 }
-
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 export const trainCommand = new Command("train")
   .description("learn a model from annotated text")

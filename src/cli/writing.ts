@@ -7,6 +7,7 @@ import { Report } from "../formats/common/report.ts";
 import { tagSchemes, type WriteFormat, type WriteOptions } from "../formats/options.ts";
 import type { Chunks } from "../io/atomic-write.ts";
 import { causeOf } from "../io/file-errors.ts";
+import { isSameFile } from "../io/identity.ts";
 import type { Document } from "../text/document.ts";
 import { parseList } from "./reading.ts";
 import { warn } from "./standard-error.ts";
@@ -55,7 +56,8 @@ async function refuseIfInput(target: BigIntStats | undefined, name: string, inpu
     const files = await listFiles([input], new Report({})).catch(() => []);
     for (const path of [input, ...files.flatMap((file) => [file.path, file.textPath ?? file.path])]) {
       const status = path === "-" ? fstatSync(0, { bigint: true }) : await statusOf(path);
-      if (status?.dev === target.dev && status.ino === target.ino) {
+      // A disk with no file numbers gives 0 for each.
+      if (target.ino === 0n ? isSameFile(path, name) : status?.dev === target.dev && status.ino === target.ino) {
         throw new UsageError(`${name} is also an input, and would be overwritten. Write to another place.`);
       }
     }
@@ -98,7 +100,8 @@ export async function writeStdout(chunks: Chunks): Promise<void> {
     const failure = await new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
       process.stdout.write(chunk, done),
     );
-    if (failure?.code === "EPIPE") return;
+    // Windows calls a closed pipe EOF.
+    if (failure?.code === "EPIPE" || failure?.code === "EOF") return;
     if (failure) throw new LaminerError(`cannot write to standard output: ${causeOf(failure)}.`);
   }
 }

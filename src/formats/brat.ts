@@ -1,6 +1,7 @@
 import { DataError } from "../errors.ts";
 import type { NamedFile } from "../io/destination.ts";
 import { isBlank, type Line, Source } from "../io/source.ts";
+import { isDeviceName } from "../io/windows.ts";
 import { quoted } from "../messages.ts";
 import type { Document, Span } from "../text/document.ts";
 import { mapOffsets, type OffsetUnit } from "../text/offsets.ts";
@@ -139,7 +140,7 @@ function freeName(id: string | undefined, taken: Set<string>): string {
   const number = String(taken.size + 1).padStart(6, "0");
   const safe = id?.replace(/\.txt$/i, "").replace(/[^\p{L}\p{N}_-]/gu, "_");
   let name = safe ? [...safe].slice(0, longestFileName).join("") : number;
-  if (!isDataFile(`${name}.txt`)) name = `${number}-${name}`;
+  if (!isDataFile(`${name}.txt`) || isDeviceName(name)) name = `${number}-${name}`;
   while (taken.has(name.toLowerCase())) name += `-${number}`;
   taken.add(name.toLowerCase());
   return name;

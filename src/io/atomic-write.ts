@@ -1,7 +1,8 @@
 import { appendFile, closeSync, fsync, openSync } from "node:fs";
-import { realpath, rename, stat, writeFile } from "node:fs/promises";
+import { realpath, stat, writeFile } from "node:fs/promises";
 import { promisify } from "node:util";
 import { withTemporary } from "./temporary.ts";
+import { renameOver } from "./windows.ts";
 
 export type Chunks = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
@@ -25,6 +26,7 @@ export async function writeAtomically(path: string, chunks: Chunks, approve?: Ap
     } finally {
       closeSync(file);
     }
-    if (!approve || (await approve(temporary, target))) await rename(temporary, target);
+    if (approve && !(await approve(temporary, target))) return;
+    await renameOver(temporary, target);
   });
 }

@@ -1,11 +1,13 @@
 import { createReadStream, type Stats, writeFileSync } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
+import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { createGunzip, constants as zlib } from "node:zlib";
 import { UsageError } from "../errors.ts";
 import { followLinks } from "./atomic-write.ts";
 import { isFileError, whyUnwritable } from "./file-errors.ts";
 import { withTemporary } from "./temporary.ts";
+import { IS_WINDOWS, isForbiddenName } from "./windows.ts";
 
 /** What an output is. It may replace only a file of the same kind. */
 export interface FileKind {
@@ -30,6 +32,9 @@ export async function checkWritable(path: string, kind: FileKind, { force }: For
       throw new UsageError(`"${path}" is not the name of a file. Name a file to write.`);
     }
     if (existing && !existing.isFile()) return;
+    if (IS_WINDOWS && isForbiddenName(basename(path))) {
+      throw new UsageError(`Windows allows no file named "${basename(path)}". Choose another name.`);
+    }
     if (existing && !force) {
       if (await isReadOnly(path, existing)) throw refusal(path, "is read-only");
       const head = await readHead(path);

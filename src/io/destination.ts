@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { readdir, realpath, rename, rmdir, stat } from "node:fs/promises";
+import { readdir, realpath, rmdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { pipeline, Readable } from "node:stream";
 import { createGzip } from "node:zlib";
@@ -7,6 +7,7 @@ import { LaminerError, UsageError } from "../errors.ts";
 import { type Approve, writeAtomically } from "./atomic-write.ts";
 import { isFileError, whyUnwritable } from "./file-errors.ts";
 import { withTemporary } from "./temporary.ts";
+import { renameOver } from "./windows.ts";
 
 export interface NamedFile {
   name: string;
@@ -30,9 +31,9 @@ export function saveFolder(path: string, files: AsyncIterable<NamedFile>): Promi
     const target = existing ? await realpath(path) : resolve(path);
     await withTemporary(target, async (temporary) => {
       mkdirSync(temporary);
-      for await (const { name, content } of files) writeFileSync(join(temporary, name), content);
+      for await (const { name, content } of files) writeFileSync(join(temporary, name), content, { flag: "wx" });
       if (existing) await rmdir(target);
-      await rename(temporary, target);
+      await renameOver(temporary, target);
     });
   });
 }

@@ -3,6 +3,11 @@ const causes = new Map([
   ["ENOTDIR", "a part of its path is not a folder"],
   ["EISDIR", "it is a folder"],
   ["EACCES", "permission is denied"],
+  [
+    "EPERM",
+    process.platform === "win32" ? "permission is denied, or another program has it open" : "it is not permitted",
+  ],
+  ["EBUSY", "another program has it open"],
   ["EROFS", "the disk is read-only"],
   ["ENAMETOOLONG", "its name is too long"],
   ["ENOSPC", "the disk is full"],

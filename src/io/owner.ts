@@ -36,12 +36,16 @@ const THIS_PROCESS = `${MACHINE}-${process.pid}-${processStatus(process.pid).sta
 /** Different at each call. */
 export const newOwner = (): string => `${THIS_PROCESS}-${randomUUID().slice(0, 8)}`;
 
-export function processOf(owner: string): { pid: number; state: "running" | "ended" | "elsewhere" } {
+/** `unsure`: a process has that id, but may be a later one. Windows soon gives an id out again. */
+type State = "running" | "ended" | "unsure" | "elsewhere";
+
+export function processOf(owner: string): { pid: number; state: State } {
   const [machine, id, began] = owner.split("-");
   const pid = Number(id);
   if (machine !== MACHINE) return { pid, state: "elsewhere" };
   const { isZombie, start = began } = processStatus(pid);
-  return { pid, state: exists(pid) && !isZombie && start === began ? "running" : "ended" };
+  if (!exists(pid) || isZombie || (start !== began && began !== "0")) return { pid, state: "ended" };
+  return { pid, state: began === "0" ? "unsure" : "running" };
 }
 
 function exists(pid: number): boolean {

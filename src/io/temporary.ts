@@ -59,7 +59,7 @@ async function clearAbandoned(path: string): Promise<void> {
     if (owner === undefined && file !== basename(path)) continue;
     const state = owner === undefined ? "elsewhere" : processOf(owner).state;
     const found = join(folder, name);
-    if (state === "ended" || (state === "elsewhere" && (await isAbandoned(found)))) remove(found);
+    if (state === "ended" || (state !== "running" && (await isAbandoned(found)))) remove(found);
   }
 }
 

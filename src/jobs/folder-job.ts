@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { rm, rmdir } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { LaminerError, UsageError } from "../errors.ts";
 import { listFiles } from "../formats/common/files.ts";
 import { INVALID_LIST, invalidLine } from "../formats/common/invalid-list.ts";
@@ -10,6 +10,7 @@ import { checkReadOptions, streamFiles } from "../formats/read.ts";
 import { checkWritable } from "../io/check-writable.ts";
 import { decoderFor } from "../io/decode.ts";
 import { explainingFailure, saveFile } from "../io/destination.ts";
+import { isSamePlace } from "../io/identity.ts";
 import type { InputFile } from "../io/source.ts";
 import { grouped, plural } from "../messages.ts";
 import { OutputLock } from "./lock.ts";
@@ -70,7 +71,7 @@ export async function runJob(files: readonly InputFile[], folder: string, option
     const planned = await planOutputs(files, folder, extension);
     return maskPath ? withMaskedNames(planned, { ...job, manifest: await Manifest.read(folder) }, maskPath) : planned;
   });
-  if (invalidFile !== undefined && outputs.some(({ path }) => resolve(path) === resolve(invalidFile))) {
+  if (invalidFile !== undefined && outputs.some(({ path }) => isSamePlace(path, invalidFile))) {
     throw new UsageError(`${invalidFile} is also an output. List what is invalid in another file.`);
   }
 

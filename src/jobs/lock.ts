@@ -36,7 +36,7 @@ export class OutputLock {
         const shared = (await readFile(file, "utf8")).split("\n").find((hash) => wanted.has(hash));
         if (shared === undefined) continue;
         const { pid, state } = processOf(owner);
-        if (state === "elsewhere" && (await turnsStale(file))) await removeJob(file);
+        if (state !== "running" && (await turnsStale(file))) await removeJob(file);
         else {
           const who = state === "elsewhere" ? "A process in another container or machine" : `Process ${pid}`;
           const output = join(this.folder, "..", wanted.get(shared) ?? "");
@@ -83,8 +83,7 @@ export class OutputLock {
       const [file, owner] = [join(this.folder, name), JOB_FILE.exec(name)?.[1]];
       if (owner === undefined) continue;
       const { state } = processOf(owner);
-      const mayRun =
-        state === "running" || (state === "elsewhere" && (await check(file, { stale: ABANDONED_AFTER_MS })));
+      const mayRun = state === "running" || (state !== "ended" && (await check(file, { stale: ABANDONED_AFTER_MS })));
       if (mayRun) jobs.push({ file, owner });
       else await removeJob(file);
     }
@@ -92,7 +91,7 @@ export class OutputLock {
   }
 }
 
-/** Only its lock shows whether a process on another machine is alive: within seconds it is touched, or turns stale. */
+/** Only its lock shows whether a process that cannot be asked is alive: within seconds it is touched, or turns stale. */
 async function turnsStale(file: string): Promise<boolean> {
   const touchedAt = (): number | undefined => statSync(`${file}.lock`, { throwIfNoEntry: false })?.mtimeMs;
   const first = touchedAt();

@@ -1,8 +1,8 @@
 // Which output each input gets.
-import { type BigIntStats, statSync } from "node:fs";
-import { join, posix, relative } from "node:path";
+import { join, posix, relative, sep } from "node:path";
 import { DataError, UsageError } from "../errors.ts";
 import { extensionOf } from "../formats/common/files.ts";
+import { foldedName, identityOf, isSamePlace } from "../io/identity.ts";
 import type { InputFile } from "../io/source.ts";
 import { Manifest, type ManifestEntry } from "./manifest.ts";
 
@@ -11,7 +11,7 @@ export interface PlannedOutput {
   /** The output's path below the output folder. */
   name: string;
   path: string;
-  /** The input's path from the output folder. */
+  /** The input's path from the output folder, with `/` on every system. From another drive it is absolute. */
   source: string;
   /** A hash of the input, where that is known already. */
   digest?: string;
@@ -33,11 +33,13 @@ export async function planOutputs(
   const inputs = files.filter(({ path }) => !earlier.has(identityOf(path)));
   const identities = identitiesOf(inputs.flatMap(({ path, textPath }) => [path, textPath ?? []].flat()));
 
-  const outputs = new Map<string, PlannedOutput>();
+  const outputs: PlannedOutput[] = [];
+  const namesakes = new Map<string, PlannedOutput[]>();
   for (const input of inputs) {
     const name = extension === undefined ? input.name : outputName(input.name, extension);
     const path = join(folder, name);
-    const rival = outputs.get(name)?.input;
+    const alike = namesakes.get(foldedName(name)) ?? [];
+    const rival = alike.find((other) => isSamePlace(other.path, path))?.input;
     if (rival) {
       const remedy = "Rename one, or give the folder that holds both.";
       throw new UsageError(`${rival.path} and ${input.path} would both be written to ${path}. ${remedy}`);
@@ -45,10 +47,12 @@ export async function planOutputs(
     if (identities.has(identityOf(path))) {
       throw new UsageError(`${path} is also an input, and would be overwritten. Write to another place.`);
     }
-    outputs.set(name, { input, name, path, source: relative(folder, input.path) });
+    const output = { input, name, path, source: relative(folder, input.path).replaceAll(sep, "/") };
+    outputs.push(output);
+    namesakes.set(foldedName(name), [...alike, output]);
   }
-  if (outputs.size === 0) throw new DataError(`every input is an output in ${folder}. Write to another folder.`);
-  return [...outputs.values()];
+  if (outputs.length === 0) throw new DataError(`every input is an output in ${folder}. Write to another folder.`);
+  return outputs;
 }
 
 /** Those below the folders that were given. */
@@ -76,21 +80,6 @@ async function outputsIn(folders: readonly string[]): Promise<Set<string | undef
 function outputName(name: string, extension: string): string {
   if (extension === ".parquet") return name.replace(/(\.parquet)?(\.gz)?$/i, extension);
   return extensionOf(name) === extension ? name : name.replace(/(\.gz)?$/i, `${extension}$1`);
-}
-
-/** It blocks, which for 100,000 files is several times quicker. */
-export function statusOf(path: string): BigIntStats | undefined {
-  try {
-    return statSync(path, { bigint: true, throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-/** The same under all of a file's names. Undefined if there is no such file. */
-export function identityOf(path: string): string | undefined {
-  const status = statusOf(path);
-  return status && `${status.dev}:${status.ino}`;
 }
 
 const identitiesOf = (paths: readonly string[]): Set<string | undefined> =>

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { FileWriter } from "../formats/common/format.ts";
@@ -27,7 +28,8 @@ export type Save = (task: FileTask, chunks: AsyncIterable<string | Uint8Array>) 
 export async function saverFor(tasks: readonly FileTask[], target: Target, lock: OutputLock): Promise<Save> {
   await explainingFailure(target.folder, async () => {
     const paths = tasks.map(({ path }) => path);
-    for (const folder of new Set(paths.map(dirname))) await mkdir(folder, { recursive: true });
+    // Windows refuses to make the root of a drive, even where it is there.
+    for (const folder of new Set(paths.map(dirname))) if (!existsSync(folder)) await mkdir(folder, { recursive: true });
     await clearTemporaries(new Set(paths));
   });
   return (task, chunks) =>

@@ -1,14 +1,15 @@
 // What is to be done about each output, by its record and by what the files hold now.
 import { createHash } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { DataError, UsageError } from "../errors.ts";
 import { isReadOnly } from "../io/check-writable.ts";
 import { digestOfFile, digestOfValue } from "../io/digest.ts";
 import { causeOf, isFileError } from "../io/file-errors.ts";
+import { identityOf, statusOf } from "../io/identity.ts";
 import type { InputFile } from "../io/source.ts";
 import { digestOfPath, type Manifest, type ManifestEntry } from "./manifest.ts";
-import { identityOf, type PlannedOutput, statusOf } from "./plan.ts";
+import type { PlannedOutput } from "./plan.ts";
 
 /**
  * - `new`: there is no output yet.
@@ -85,7 +86,8 @@ export const digestOfOutput = async (path: string): Promise<string | undefined> 
 /** An input at another path is the same one if the earlier path is known, and no other file is there now. */
 function refuseOtherSource(task: Omit<FileTask, "state">, recorded: ManifestEntry, folder: string): void {
   if (recorded.source === task.current.source) return;
-  const earlier = recorded.path === undefined ? undefined : join(folder, recorded.path);
+  const earlier =
+    recorded.path === undefined || isAbsolute(recorded.path) ? recorded.path : join(folder, recorded.path);
   if (earlier !== undefined && [undefined, identityOf(task.input.path)].includes(identityOf(earlier))) return;
   throw new UsageError(
     `${task.path} was made from ${earlier ?? "an input at another path"}, and ${task.input.path} would replace it. ` +

@@ -1,8 +1,9 @@
-import { copyFileSync, existsSync, symlinkSync } from "node:fs";
-import { mkdir, readFile, rename, stat } from "node:fs/promises";
+import { copyFileSync, existsSync, linkSync, symlinkSync } from "node:fs";
+import { mkdir, readFile, stat } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { writeAtomically } from "../atomic-write.ts";
 import { withTemporary } from "../temporary.ts";
+import { renameOver } from "../windows.ts";
 import { isCommit } from "./names.ts";
 import type { RemoteFile } from "./remote.ts";
 import { cacheFolder } from "./settings.ts";
@@ -58,19 +59,28 @@ export class Cache {
     const link = join(this.snapshot(commit), file);
     await mkdir(dirname(link), { recursive: true });
     await withTemporary(link, async (temporary) => {
-      try {
-        symlinkSync(relative(dirname(link), blob), temporary);
-      } catch {
-        // Windows lets few users make links.
-        copyFileSync(blob, temporary);
-      }
-      await rename(temporary, link);
+      linkOrCopy(blob, temporary);
+      await renameOver(temporary, link);
     });
   }
 
   private absence(commit: string, file: string): string {
     return join(this.folder, ".no_exist", commit, file);
   }
+}
+
+/** Windows lets few users make symbolic links, and some disks have no hard links either. */
+function linkOrCopy(blob: string, path: string): void {
+  for (const link of [() => symlinkSync(relative(dirname(path), blob), path), () => linkSync(blob, path)]) {
+    try {
+      link();
+      // Wine reports success, and makes nothing.
+      if (existsSync(path)) return;
+    } catch {
+      // The next way is tried.
+    }
+  }
+  copyFileSync(blob, path);
 }
 
 async function write(path: string, chunks: string[] | AsyncIterable<Uint8Array>): Promise<void> {
