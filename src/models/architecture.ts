@@ -20,6 +20,9 @@ export interface Stage {
   loss(graph: TrainingGraph, batch: readonly Sentence[]): number;
 }
 
+/** A sentence's entities, from its candidates. It holds no weights, so any thread can keep it. */
+export type Choose = (candidates: readonly Span[], threshold?: number) => Span[];
+
 export interface Network {
   readonly stages: readonly Stage[];
   readonly predict: Predict;
@@ -27,6 +30,10 @@ export interface Network {
   readonly detect?: Predict;
   /** Each span and label that is at all likely, with its raw probability, if its loss can learn these as `softSpans`. */
   readonly probabilities?: Predict;
+  /** The candidates among which `predict` chooses, with their raw probabilities. */
+  readonly propose?: Predict;
+  /** Only if its candidates are weighed by the rest of their document before it chooses. */
+  readonly chooseInContext?: Choose | undefined;
   /** The most tokens that an entity can have, if there is a limit. */
   readonly maxLength?: number;
   /** The score that a span needs where the call gives no threshold, if its network obeys one. */
@@ -44,7 +51,7 @@ export interface Outcome {
 
 /** What a network may do with the dev set. */
 export interface DevData {
-  /** Spans in tokens, for each of its sentences. */
+  /** Candidates in tokens, for each of its sentences, weighed as in tagging. */
   run(predict: Predict): Promise<Span[][]>;
   /** The F1 of such spans, and whether each is right. */
   judge(found: readonly (readonly Span[])[]): { f1: number; gold: number; outcomes: Outcome[] };

@@ -8,6 +8,7 @@ import { inPassages } from "../text/passages.ts";
 import { hasOwnTokens } from "../text/tokenizer/split.ts";
 import type { TokenizerRules } from "../text/tokenizer/tokenizer-rules.ts";
 import { type Window, windowsOf } from "../text/windows.ts";
+import type { Choose } from "./architecture.ts";
 import { ARCHITECTURES, type ArchitectureName } from "./architectures.ts";
 import type { Card } from "./card.ts";
 import { isPublishedName, PUBLISHED, type PublishedName } from "./published.ts";
@@ -50,7 +51,12 @@ export class ModelSpec {
     readonly description: ModelDescription,
     /** How many words of neighbouring sentences it reads together, or 0. */
     readonly passageWords: number,
+    private readonly choose?: Choose,
   ) {}
+
+  get chooseInContext(): Choose | undefined {
+    return this.choose;
+  }
 
   get isContextual(): boolean {
     return this.description.languageModels.length > 0;

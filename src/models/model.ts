@@ -6,11 +6,16 @@ import { chunks } from "../text/chunks.ts";
 import type { Sentence, Span } from "../text/document.ts";
 import { passagesOf } from "../text/passages.ts";
 import type { ParameterStore } from "../weights/parameter-store.ts";
-import type { Network, Predict, PredictOptions } from "./architecture.ts";
+import type { Choose, Network, Predict, PredictOptions } from "./architecture.ts";
 import { ARCHITECTURES } from "./architectures.ts";
 import { withLearntSpelling } from "./learnt-spelling.ts";
 import { isPublished, type ModelDescription, ModelSpec } from "./model-spec.ts";
 import { buildPublished } from "./published.ts";
+
+export interface TaskOptions extends PredictOptions {
+  /** Give the candidates, and leave the choice to the caller. */
+  proposes?: boolean;
+}
 
 /** A network with its description and its scratch memory. */
 export class Model extends ModelSpec {
@@ -28,9 +33,15 @@ export class Model extends ModelSpec {
       : ARCHITECTURES[description.architecture].build(store, description.settings, description.labels, contextual);
   }
 
-  /** Spans in tokens, for each sentence. */
-  predict(sentences: readonly Sentence[], options: PredictOptions & { signal?: AbortSignal } = {}): Promise<Span[][]> {
-    return this.run((graph, batch) => this.network.predict(graph, batch, options), sentences, options.signal);
+  override get chooseInContext(): Choose | undefined {
+    return this.network.chooseInContext;
+  }
+
+  /** Spans in tokens, for each sentence by itself. */
+  predict(sentences: readonly Sentence[], options: TaskOptions & { signal?: AbortSignal } = {}): Promise<Span[][]> {
+    const { network } = this;
+    const predict = ((options.proposes && network.propose) || network.predict).bind(network);
+    return this.run((graph, batch) => predict(graph, batch, options), sentences, options.signal);
   }
 
   /** Runs sentences of like length in one batch, and lets the event loop turn between batches. */

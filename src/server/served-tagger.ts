@@ -46,7 +46,8 @@ export interface WorkerModel {
 export type LocalTagger = Pick<ServedTagger, "name" | "tagger" | "version">;
 
 export function forWorkers(name: string, model: Model): WorkerModel {
-  return { name, spec: new ModelSpec(model.description, model.passageWords), shared: share(model) };
+  const spec = new ModelSpec(model.description, model.passageWords, model.chooseInContext);
+  return { name, spec, shared: share(model) };
 }
 
 function servedModel({ name, spec, shared }: WorkerModel, batcher: Batcher): ServedTagger {

@@ -2,17 +2,17 @@
 
 import { yieldToEventLoop } from "../engine/event-loop.ts";
 import { LaminerError } from "../errors.ts";
-import type { PredictOptions } from "../models/architecture.ts";
+import { DocumentResults } from "../models/document-results.ts";
+import type { TaskOptions } from "../models/model.ts";
 import type { ModelSpec } from "../models/model-spec.ts";
 import type { Sentence, Span } from "../text/document.ts";
-import { resultOf } from "../text/seams.ts";
 import { Call, finishOne, type Item } from "./call.ts";
 import type { Find, FindOptions } from "./tagger.ts";
 
 /** All that a thread needs to run a batch. It is plain data, so a worker gives what the calling thread would. */
 export interface Task {
   model: string;
-  options: PredictOptions;
+  options: TaskOptions;
   sentences: Sentence[];
 }
 
@@ -46,12 +46,14 @@ export class Batcher {
 
   /** Begins a call to the model of this name. Once its signal aborts, it gets no more turns. */
   open(model: string, spec: ModelSpec, { signal, ...options }: FindOptions): Find {
-    const call = new Call(spec, { model, options }, signal);
+    const { chooseInContext } = spec;
+    const choose = chooseInContext && ((candidates: Span[]) => chooseInContext(candidates, options.threshold));
+    const call = new Call(spec, { model, options: choose ? { ...options, proposes: true } : options }, signal);
     const key = JSON.stringify(call.head);
     return (document) =>
       new Promise((resolve, reject) => {
         spec.checkInputs(document);
-        call.queue.push({ document, results: [], unfinished: 1, resolve, reject });
+        call.queue.push({ document, results: new DocumentResults(choose), unfinished: 1, resolve, reject });
         this.waiting.set(key, (this.waiting.get(key) ?? new Set()).add(call));
         this.notifySoon();
       });
@@ -106,7 +108,7 @@ export class Batcher {
       task: { ...head, sentences },
       done(found) {
         for (const [row, { pending, window, index }] of items.entries()) {
-          pending.results[index] = resultOf(window, found[row]);
+          pending.results.add(index, window, found[row]);
           finishOne(pending);
         }
       },

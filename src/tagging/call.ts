@@ -1,13 +1,13 @@
-import type { PredictOptions } from "../models/architecture.ts";
+import type { DocumentResults } from "../models/document-results.ts";
+import type { TaskOptions } from "../models/model.ts";
 import type { ModelSpec } from "../models/model-spec.ts";
 import type { Document, Span } from "../text/document.ts";
-import { joinWindows, type WindowResult } from "../text/seams.ts";
 import type { Window } from "../text/windows.ts";
 
 /** A document that is being tagged. */
 interface Pending {
   document: Document;
-  results: WindowResult[];
+  results: DocumentResults;
   /** Its windows that have no result yet, and one more until the last has been split off. */
   unfinished: number;
   resolve(spans: Span[]): void;
@@ -23,7 +23,7 @@ export interface Item {
 }
 
 export function finishOne(pending: Pending): void {
-  if (--pending.unfinished === 0) pending.resolve(joinWindows(pending.results));
+  if (--pending.unfinished === 0) pending.resolve(pending.results.spans());
 }
 
 /** The documents of one call or request, in order. They are split only as their turns come. */
@@ -36,7 +36,7 @@ export class Call {
   constructor(
     readonly spec: ModelSpec,
     /** Calls that have the same of these can share a batch. */
-    readonly head: { model: string; options: PredictOptions },
+    readonly head: { model: string; options: TaskOptions },
     readonly signal?: AbortSignal,
   ) {}
 

@@ -19,6 +19,7 @@ import type { CheckedChoices } from "./settings.ts";
 
 /** The weights do not depend on these settings, so they follow the new corpus. All others are the base model's. */
 const FREE_SETTINGS = ["dropout", "wordDropout", "smoothing", "threshold", "maxLength", "proposals"];
+const KEPT_UNLESS_SET = ["documentContext"];
 const SOURCES = { vectors: "--vectors", bert: "--bert", elmo: "--elmo", flair: "--flair" } as const;
 
 export async function openBaseModel(options: TrainOptions): Promise<Model | undefined> {
@@ -49,8 +50,10 @@ export function followingBaseModel(options: TrainOptions, baseModel: Model): Tra
   return { ...options, arch: options.arch ?? architecture, bert, fineTune: isTuned };
 }
 
-export const fixedSettings = ({ settings }: ModelDescription): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(settings).filter(([key]) => !FREE_SETTINGS.includes(key)));
+export function fixedSettings({ settings }: ModelDescription, overrides: object): Record<string, unknown> {
+  const isFree = (key: string) => FREE_SETTINGS.includes(key) || (KEPT_UNLESS_SET.includes(key) && key in overrides);
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => !isFree(key)));
+}
 
 export function checkAgainstBaseModel({ architecture, overrides }: CheckedChoices, baseModel: ModelDescription): void {
   if (architecture !== baseModel.architecture) {
@@ -58,7 +61,7 @@ export function checkAgainstBaseModel({ architecture, overrides }: CheckedChoice
       `--init starts from a ${baseModel.architecture} model, not ${architecture}. Leave --arch out.`,
     );
   }
-  const fixed = fixedSettings(baseModel);
+  const fixed = fixedSettings(baseModel, overrides);
   for (const [key, value] of Object.entries(overrides)) {
     if (key in fixed ? value === fixed[key] : !(key in bertSettings.shape)) continue;
     throw new UsageError(`${key} cannot change with --init, since the weights depend on it. Leave it out.`);

@@ -1,7 +1,9 @@
 import { judgeable } from "../evaluation/partial.ts";
 import { type Scores, scoreSpans } from "../evaluation/score.ts";
 import type { DevData } from "../models/architecture.ts";
+import { CONTEXT_WINDOWS, inContext } from "../models/document-context.ts";
 import type { Model } from "../models/model.ts";
+import { chunks } from "../text/chunks.ts";
 import type { Document, Span } from "../text/document.ts";
 import { joinWindows, resultOf } from "../text/seams.ts";
 import { spanKey } from "../text/spans.ts";
@@ -24,7 +26,9 @@ export class DevSet {
   }
 
   async score(signal?: AbortSignal): Promise<Scores> {
-    return scoreSpans(this.pair(await this.model.predict(this.windows.flat(), { signal })));
+    const choose = this.model.chooseInContext;
+    const found = await this.model.predict(this.windows.flat(), { signal, proposes: choose !== undefined });
+    return scoreSpans(this.pair(choose ? this.weighed(found).map((candidates) => choose(candidates)) : found));
   }
 
   /** Scores boundaries alone. Undefined if the model has no detector. */
@@ -39,7 +43,7 @@ export class DevSet {
 
   forFitting(signal?: AbortSignal): DevData {
     return {
-      run: (predict) => this.model.run(predict, this.windows.flat(), signal),
+      run: async (predict) => this.weighed(await this.model.run(predict, this.windows.flat(), signal)),
       judge: (found) => {
         const pairs = this.pair(found);
         const outcomes = pairs.flatMap(({ gold, predicted }) => {
@@ -49,6 +53,13 @@ export class DevSet {
         return { ...scoreSpans(pairs), outcomes };
       },
     };
+  }
+
+  private weighed(found: Span[][]): Span[][] {
+    if (!this.model.chooseInContext) return found;
+    let next = 0;
+    const parts = this.windows.flatMap((windows) => [...chunks(windows, () => 1, CONTEXT_WINDOWS)]);
+    return parts.flatMap((part) => inContext(part.map(({ words }) => ({ words, candidates: found[next++] }))));
   }
 
   private pair(found: readonly (readonly Span[])[]): { gold: Span[]; predicted: Span[] }[] {

@@ -82,7 +82,7 @@ export async function newModel(
   const mayHaveHead = !baseModel && options.vectors === undefined && sentences.length < SMALL_CORPUS_SENTENCES;
   const head = mayHaveHead ? await headFor(sources, choices, backend) : undefined;
   if (head) notify(HEAD_NOTICE);
-  const fixed = baseModel ? fixedSettings(baseModel.description) : head && HEAD_SETTINGS;
+  const fixed = baseModel ? fixedSettings(baseModel.description, choices.overrides) : head && HEAD_SETTINGS;
   const start = baseModel ? { store: baseModel.store, card: baseModel.description.card } : head;
   const settings = availableInputs({ ...resolved.settings, ...fixed }, choices.overrides, corpus.documents, notify);
   const frozen =

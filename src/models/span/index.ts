@@ -10,19 +10,22 @@ import { spanLogits } from "../../engine/operations.ts";
 import type { Parameter } from "../../engine/parameter.ts";
 import { Linear } from "../../layers/linear.ts";
 import type { Sentence, Span } from "../../text/document.ts";
-import { fitsAmong, learnOverlap, type Overlap, overlapSchema, widenedOverlap } from "../../text/overlap.ts";
+import { learnOverlap, type Overlap, overlapSchema, widenedOverlap } from "../../text/overlap.ts";
 import { LONGEST_SPAN } from "../../text/windows.ts";
 import type { ParameterStore } from "../../weights/parameter-store.ts";
 import {
   type Architecture,
+  type Choose,
   type CorpusProfile,
   type DevData,
   lengthSetting,
   type Network,
   type PredictOptions,
 } from "../architecture.ts";
+import { LEAST_CANDIDATE } from "../document-context.ts";
 import { Encoder, encoderPresets, encoderSettings } from "../encoder.ts";
 import { type Calibration, calibrated, calibrationSchema, fitCalibration, uncalibrated } from "./calibration.ts";
+import { chooser } from "./choose.ts";
 import { bestConsistentSet } from "./consistent-set.ts";
 import { type Classes, classNamesOf, NONE, targetsOf } from "./targets.ts";
 
@@ -34,6 +37,7 @@ const spanSettings = encoderSettings.extend({
   smoothing: rateSetting,
   /** The raw probability that a span needs, until a dev set chooses another. */
   threshold: z.number().gt(0).lt(1).default(DEFAULT_THRESHOLD),
+  documentContext: z.boolean().default(false),
 });
 type SpanSettings = z.infer<typeof spanSettings>;
 
@@ -144,25 +148,28 @@ class SpanScorer implements Network {
     return calibrated(this.calibration.threshold, this.calibration);
   }
 
-  /** Another threshold starts from the model's own choice, so that a lower one never takes an entity away. */
-  predict(graph: Graph, batch: readonly Sentence[], { threshold }: PredictOptions = {}): Span[][] {
-    const { calibration, overlap } = this;
-    const asked = threshold === undefined ? 1 : uncalibrated(threshold, calibration);
-    return this.candidates(graph, batch, Math.min(asked, calibration.threshold)).map((candidates) => {
-      const chosen = bestConsistentSet(candidates, calibration.threshold, overlap);
-      const doubtful = candidates.filter(({ score = 0 }) => score <= calibration.threshold);
-      for (const span of doubtful.sort((a, b) => (b.score ?? 0) - (a.score ?? 0))) {
-        if (fitsAmong(span, chosen, overlap)) chosen.push(span);
-      }
-      return chosen
-        .map((span) => ({ ...span, score: calibrated(span.score ?? 0, calibration) }))
-        .filter(({ score }) => score > (threshold ?? 0));
-    });
+  /** The least raw probability that can matter, where a span needs `needed`. */
+  private floorFor(needed: number): number {
+    return this.settings.documentContext ? Math.min(needed, LEAST_CANDIDATE) : needed;
+  }
+
+  propose(graph: Graph, batch: readonly Sentence[], { threshold }: PredictOptions = {}): Span[][] {
+    const asked = threshold === undefined ? 1 : uncalibrated(threshold, this.calibration);
+    return this.candidates(graph, batch, this.floorFor(Math.min(asked, this.calibration.threshold)));
+  }
+
+  get chooseInContext(): Choose | undefined {
+    return this.settings.documentContext ? chooser(this.calibration, this.overlap) : undefined;
+  }
+
+  predict(graph: Graph, batch: readonly Sentence[], options: PredictOptions = {}): Span[][] {
+    const choose = chooser(this.calibration, this.overlap);
+    return this.propose(graph, batch, options).map((candidates) => choose(candidates, options.threshold));
   }
 
   /** Takes the threshold with the best F1, and then fits the scores of what it lets through. */
   async fit(dev: DevData): Promise<void> {
-    const candidates = await dev.run((graph, batch) => this.candidates(graph, batch, THRESHOLDS[0]));
+    const candidates = await dev.run((graph, batch) => this.candidates(graph, batch, this.floorFor(THRESHOLDS[0])));
     const trials = THRESHOLDS.map((threshold) => ({
       threshold,
       ...dev.judge(candidates.map((spans) => bestConsistentSet(spans, threshold, this.overlap))),
@@ -186,6 +193,7 @@ function preset(corpus: CorpusProfile) {
     maxLength,
     smoothing: 0.1,
     threshold: DEFAULT_THRESHOLD,
+    documentContext: false,
   };
   // Noise and large steps would wear away what the base model knows of names that this text lacks.
   if (corpus.leastMaxLength !== undefined) return { ...usual, learningRate: 1e-3, dropout: 0.2, wordDropout: 0.1 };
