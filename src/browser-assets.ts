@@ -1,5 +1,5 @@
 // The package's own files, where there is no file system. src/workerd.ts replaces these ways to get them.
-import { unlessAborted } from "./engine/event-loop.ts";
+import { IS_WORKERD, unlessAborted } from "./engine/event-loop.ts";
 import { LaminerError } from "./errors.ts";
 import { nameOfUrl } from "./io/fetch-model.ts";
 
@@ -22,7 +22,7 @@ async function kernels(signal?: AbortSignal): Promise<WebAssembly.Module> {
     signal?.throwIfAborted();
     throw new LaminerError(
       `${nameOfUrl(url)}: cannot start Laminer's WebAssembly (${(cause as Error).message}). ` +
-        (globalThis.navigator?.userAgent === "Cloudflare-Workers"
+        (IS_WORKERD
           ? "Bundle the Worker with the export condition `workerd`, as Wrangler does."
           : "Check that the file is served there, and that any content security policy allows 'wasm-unsafe-eval'."),
       { cause },

@@ -1,6 +1,9 @@
+export const IS_WORKERD = globalThis.navigator?.userAgent === "Cloudflare-Workers";
+
 /** Kernels block, so long work awaits this between steps: only then are signals, timers and I/O seen. */
 export async function yieldToEventLoop(signal?: AbortSignal): Promise<void> {
-  await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+  // There a timer ends with its request, and other requests that share the model would wait for ever.
+  await (IS_WORKERD || new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve)));
   signal?.throwIfAborted();
 }
 
