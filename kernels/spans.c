@@ -1,22 +1,23 @@
-// Classifies every short span of rows. With x's columns in five blocks [S, E, A, B, P], rows i to j have the hidden vector
+// Spans of rows. With x's columns in five blocks [S, E, A, B, P], rows i to j have the hidden vector
 //   relu(S[i] + E[j] + A[i]·B[j] + max(P[i], …, P[j]) + lengths[j − i])
-// The maximum grows with j, so a span costs the same however long it is.
-// Hidden vectors are made for one first row at a time, and again on the way back, so they never leave the nearest cache.
 // Needs matmul.c, quantized.c and rows.c.
 #include "simd.h"
 
 enum { START, END, START_FACTOR, END_FACTOR, POOLED };
-enum { MAX_SPAN_LENGTH = 512 };
 
 typedef struct {
   Matrix logits, x, lengths;
   Matrix starts;  // for each row of x: the first row of `logits` that begins there, and how many do
-  Matrix scratch; // for each part, as many rows as `lengths`: a hidden vector, and the same rounded or its gradient
+  Matrix scratch; // for each part, as many rows as `lengths`: a hidden vector, and the same rounded
+  Quantized weights;
+  Matrix bias;
+  Matrix longest; // for each row of x
+  double least_odds;
 } SpansArguments;
 
 #define AT(matrix, row, block) (row_of(matrix, row) + (block) * size + col)
 
-// The spans that begin at row i, one in each row of `out`.
+// The spans that begin at row i, one in each row of `out`. The maximum grows with j, so length costs nothing.
 INLINE void spans_from(Matrix out, Matrix x, Matrix lengths, int i) {
   int size = out.cols;
   FOR_LANES(col, n, size) {
@@ -30,94 +31,107 @@ INLINE void spans_from(Matrix out, Matrix x, Matrix lengths, int i) {
   }
 }
 
-typedef struct {
-  SpansArguments spans;
-  Quantized weights;
-  Matrix bias;
-  Matrix longest; // for each row of x; may be absent
-  double least_odds;
-} SpansForwardArguments;
-
+// Classifies every short span. Hidden vectors are made for one first row at a time, so they never leave the nearest cache.
 // A span is likely if ln P(other classes) / P(class 0) may exceed `least_odds`. longest[i] is the length of the longest
 // likely span that begins at row i. Those up to it get their softmax; the rest keep their logits.
-static void spans(const SpansForwardArguments *args, Part part) {
-  Matrix out = args->spans.logits, lengths = args->spans.lengths, scratch = args->spans.scratch;
+static void spans(const SpansArguments *args, Part part) {
+  Matrix out = args->logits, lengths = args->lengths, scratch = args->scratch;
   int size = lengths.cols;
   float least_lead = args->least_odds - scalar_log(out.cols - 1);
-  FOR_SHARED_ROWS(i, args->spans.x.rows) {
-    int first = ints_of(args->spans.starts, i)[0], count = ints_of(args->spans.starts, i)[1];
+  FOR_SHARED_ROWS(i, args->x.rows) {
+    int first = ints_of(args->starts, i)[0], count = ints_of(args->starts, i)[1];
     Matrix hidden = block_of(scratch, part.index * lengths.rows, 0, count, size);
     Matrix classes = block_of(out, first, 0, count, out.cols);
-    spans_from(hidden, args->spans.x, lengths, i);
+    spans_from(hidden, args->x, lengths, i);
     multiply_operand(classes, hidden, block_of(hidden, 0, size, count, scratch.cols - size), args->weights, args->bias);
-    if (!args->longest.rows) continue;
     while (count > 0 && max_of(row_of(classes, count - 1) + 1, out.cols - 1) - *row_of(classes, count - 1) < least_lead) count--;
     for (int k = 0; k < count; k++) softmax_row(row_of(classes, k), row_of(classes, k), out.cols);
     *ints_of(args->longest, i) = count;
   }
 }
 
-INLINE void spans_from_backward(Matrix hidden, Matrix d_hidden, Matrix x, Matrix d_x, Matrix d_lengths, int i) {
-  int size = hidden.cols;
-  Mask sets_maximum[MAX_SPAN_LENGTH];
-  FOR_LANES(col, n, size) {
-    Vec pooled = splat(IMPOSSIBLE);
-    for (int k = 0; k < hidden.rows; k++) {
-      Vec candidate = load(AT(x, i + k, POOLED), n);
-      sets_maximum[k] = candidate >= pooled;
-      pooled = larger(pooled, candidate);
+// The columns of a list of spans. The spans of a sentence stand together, in the rows from GROUP_FROM up to GROUP_TO.
+enum { FIRST_ROW, SPAN_LENGTH, FIRST_TOKEN, GROUP_FROM, GROUP_TO };
+
+typedef struct {
+  Matrix hidden, list, x, lengths;
+  Matrix d_hidden, d_x, d_lengths; // only on the way back
+} SpanVectorsArguments;
+
+// The hidden vectors of the listed spans.
+static void span_vectors(const SpanVectorsArguments *args, Part part) {
+  Matrix x = args->x;
+  int size = args->hidden.cols;
+  FOR_SHARED_ROWS(span, args->list.rows) {
+    int i = ints_of(args->list, span)[FIRST_ROW], j = i + ints_of(args->list, span)[SPAN_LENGTH] - 1;
+    FOR_LANES(col, n, size) {
+      Vec pooled = splat(IMPOSSIBLE);
+      for (int k = i; k <= j; k++) pooled = larger(pooled, load(AT(x, k, POOLED), n));
+      Vec sum = load(AT(x, i, START), n) + load(AT(x, j, END), n) +
+                load(AT(x, i, START_FACTOR), n) * load(AT(x, j, END_FACTOR), n) + pooled + load(AT(args->lengths, j - i, 0), n);
+      store(AT(args->hidden, span, 0), n, larger(splat(0), sum));
     }
-    Vec factor = load(AT(x, i, START_FACTOR), n), d_start = splat(0), d_factor = splat(0), d_pooled = splat(0);
-    for (int k = hidden.rows - 1; k >= 0; k--) {
-      Vec d = choose(load(AT(hidden, k, 0), n) > 0, load(AT(d_hidden, k, 0), n), splat(0));
-      d_start += d;
-      d_factor += d * load(AT(x, i + k, END_FACTOR), n);
-      d_pooled += d;
-      add_to(AT(d_x, i + k, END), n, d);
-      add_to(AT(d_x, i + k, END_FACTOR), n, d * factor);
-      add_to(AT(d_x, i + k, POOLED), n, choose(sets_maximum[k], d_pooled, splat(0)));
-      add_to(AT(d_lengths, k, 0), n, d);
-      d_pooled = choose(sets_maximum[k], splat(0), d_pooled);
-    }
-    add_to(AT(d_x, i, START), n, d_start);
-    add_to(AT(d_x, i, START_FACTOR), n, d_factor);
   }
 }
 
-// A model soon rules out nearly all long spans. Their gradients are then within ten roundings of a probability near 1.
-INLINE int is_negligible(const float *gradient, int count) {
-  for (int i = 0; i < count; i++)
-    if (!(gradient[i] < 1e-6f && gradient[i] > -1e-6f)) return 0;
-  return 1;
+// Spans share rows, so parts take columns.
+static void span_vectors_backward(const SpanVectorsArguments *args, Part part) {
+  Matrix x = args->x, d_x = args->d_x;
+  int size = args->hidden.cols;
+  Range cols = share(part, size, 16);
+  for (int span = 0; span < args->list.rows; span++) {
+    int i = ints_of(args->list, span)[FIRST_ROW], j = i + ints_of(args->list, span)[SPAN_LENGTH] - 1;
+    for (int col = cols.from, n; (n = cols.to - col) > 0; col += LANES) {
+      Vec d = choose(load(AT(args->hidden, span, 0), n) > 0, load(AT(args->d_hidden, span, 0), n), splat(0));
+      add_to(AT(d_x, i, START), n, d);
+      add_to(AT(d_x, j, END), n, d);
+      add_to(AT(d_x, i, START_FACTOR), n, d * load(AT(x, j, END_FACTOR), n));
+      add_to(AT(d_x, j, END_FACTOR), n, d * load(AT(x, i, START_FACTOR), n));
+      add_to(AT(args->d_lengths, j - i, 0), n, d);
+      Vec pooled = splat(IMPOSSIBLE);
+      for (int k = i; k <= j; k++) pooled = larger(pooled, load(AT(x, k, POOLED), n));
+      for (int k = j; k >= i; k--) {
+        Mask is_maximum = load(AT(x, k, POOLED), n) == pooled;
+        add_to(AT(d_x, k, POOLED), n, choose(is_maximum, d, splat(0)));
+        d = choose(is_maximum, splat(0), d);
+      }
+    }
+  }
+}
+
+// Where one span lies, as seen from another. The most tokens between two that lie apart is NEIGHBOUR_GAP.
+enum { ENDS_LATER, ENDS_SOONER, STARTS_SOONER, STARTS_LATER, BEFORE, AFTER, AROUND, CROSSES_START, WITHIN, CROSSES_END };
+enum { NO_NEIGHBOUR = -1, NEIGHBOUR_GAP = 2 };
+
+INLINE int place_of(const int32_t *other, const int32_t *own) {
+  int start = own[FIRST_TOKEN], end = start + own[SPAN_LENGTH];
+  int other_start = other[FIRST_TOKEN], other_end = other_start + other[SPAN_LENGTH];
+  if (other_end <= start) return start - other_end <= NEIGHBOUR_GAP ? BEFORE : NO_NEIGHBOUR;
+  if (other_start >= end) return other_start - end <= NEIGHBOUR_GAP ? AFTER : NO_NEIGHBOUR;
+  if (other_start == start) return other_end > end ? ENDS_LATER : other_end < end ? ENDS_SOONER : NO_NEIGHBOUR;
+  if (other_end == end) return other_start < start ? STARTS_SOONER : STARTS_LATER;
+  if (other_start < start) return other_end > end ? AROUND : CROSSES_START;
+  return other_end < end ? WITHIN : CROSSES_END;
 }
 
 typedef struct {
-  SpansArguments spans; // `logits` is their gradient
-  Matrix weights;         // packed transposed
-  Matrix sequences, d_x;
-  Matrix sums; // a row for each group of sequences, which gets their gradient of `lengths` and then of the weights
-} SpansBackwardArguments;
+  Matrix sums, x, list;
+  double backward;
+} NeighbourSumsArguments;
 
-// The groups are the same for any number of parts.
-static void spans_backward(const SpansBackwardArguments *args, Part part) {
-  Matrix x = args->spans.x, lengths = args->spans.lengths, d_logits = args->spans.logits, sums = args->sums;
-  int size = lengths.cols, classes = d_logits.cols;
-  for (int group = part.index; group < sums.rows; group += part.count) {
-    Matrix d_lengths = {.floats = row_of(sums, group), .rows = lengths.rows, .cols = size, .stride = size};
-    Matrix d_weights = {.floats = row_of(d_lengths, lengths.rows), .rows = size, .cols = classes, .stride = classes};
-    fill(d_lengths.floats, sums.cols, 0);
-    for (int sequence = group; sequence < args->sequences.rows; sequence += sums.rows) {
-      const int32_t *rows = ints_of(args->sequences, sequence);
-      for (int i = rows[0]; i < rows[0] + rows[1]; i++) {
-        int first = ints_of(args->spans.starts, i)[0], count = ints_of(args->spans.starts, i)[1];
-        while (count > 0 && is_negligible(row_of(d_logits, first + count - 1), classes)) count--;
-        if (count == 0) continue;
-        Matrix hidden = block_of(args->spans.scratch, part.index * lengths.rows, 0, count, size);
-        Matrix d_hidden = block_of(hidden, 0, size, count, size), d_classes = block_of(d_logits, first, 0, count, classes);
-        spans_from(hidden, x, lengths, i);
-        matmul(&(MatmulArguments){.c = d_weights, .a = hidden, .b = d_classes, .a_layout = TRANSPOSED, .accumulate = 1}, (Part){0, 1});
-        multiply_packed(d_hidden, d_classes, args->weights.floats, 0, 0);
-        spans_from_backward(hidden, d_hidden, x, args->d_x, d_lengths, i);
+// A span's row of `sums` has a block for each place, which gains the x of the spans that lie there. On the way back both
+// are gradients, and x gains.
+static void neighbour_sums(const NeighbourSumsArguments *args, Part part) {
+  int size = args->x.cols, backward = args->backward;
+  FOR_SHARED_ROWS(span, args->list.rows) {
+    const int32_t *own = ints_of(args->list, span);
+    for (int neighbour = own[GROUP_FROM]; neighbour < own[GROUP_TO]; neighbour++) {
+      const int32_t *other = ints_of(args->list, neighbour);
+      int place = backward ? place_of(own, other) : place_of(other, own);
+      if (place == NO_NEIGHBOUR) continue;
+      FOR_LANES(col, n, size) {
+        if (backward) add_to(AT(args->x, span, 0), n, load(AT(args->sums, neighbour, place), n));
+        else add_to(AT(args->sums, span, place), n, load(AT(args->x, neighbour, 0), n));
       }
     }
   }

@@ -23,7 +23,8 @@ export class Adam {
   constructor(
     private readonly arena: Arena,
     parameters: Iterable<Parameter>,
-    private readonly betas: { beta1: number; beta2: number },
+    /** `decay` is AdamW's, for the matrices that are not pretrained. */
+    private readonly constants: { beta1: number; beta2: number; decay?: number },
   ) {
     for (const parameter of parameters) {
       const { rows, cols } = parameter.gradient;
@@ -36,14 +37,14 @@ export class Adam {
 
   /** Applies and clears the gradients. Steps count from 1. */
   update(step: number, learningRate: number, scale: number, tuning?: TuningStep): void {
-    const { beta1, beta2 } = this.betas;
+    const { beta1, beta2, decay: ownDecay = 0 } = this.constants;
     const correction = Math.sqrt(1 - beta2 ** step) / (1 - beta1 ** step);
     const gradientScale = tuning?.clip ? Math.min(scale, tuning.clip / this.gradientNorm()) : scale;
     for (const [parameter, moments] of this.moments) {
       const { touched, value: weights, gradient } = parameter;
       parameter.touched = undefined;
       if (!touched || (touched !== "all" && touched.size === 0)) continue;
-      const { rate, decay } = parameter.isPretrained && tuning ? tuning : { rate: learningRate, decay: 0 };
+      const { rate, decay } = parameter.isPretrained && tuning ? tuning : { rate: learningRate, decay: ownDecay };
       const numbers = { stepSize: rate * correction, beta1, beta2, epsilon: EPSILON, gradientScale };
       this.arena.borrow(() => {
         const rows = touched === "all" ? undefined : new Indices(this.arena, [...touched]);

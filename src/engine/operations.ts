@@ -4,7 +4,6 @@ import type { Sequences } from "./indices.ts";
 import { trainingMatmul } from "./kernels/bf16.ts";
 import * as recurrent from "./kernels/recurrent.ts";
 import * as rows from "./kernels/rows.ts";
-import { classifySpans, classifySpansBackward, type SpanGrid } from "./kernels/spans.ts";
 import { multiply } from "./operand.ts";
 import type { Parameter } from "./parameter.ts";
 import { check } from "./tensor.ts";
@@ -115,23 +114,6 @@ export function recur(
       const dGates = saved.sliceColumns(direction * savedCols, gateCols);
       trainingMatmul(arena, weight.touch(), previous, dGates, { transposeA: true, accumulate: true });
     }
-  });
-}
-
-/** With x = [S, E, A, B, P], rows i to j give relu(S[i] + E[j] + A[i]·B[j] + max(P[i…j]) + lengths[j − i])·W + b. */
-export function spanLogits(
-  graph: Graph,
-  x: Variable,
-  spans: SpanGrid,
-  { lengths, weight, bias }: Record<"lengths" | "weight" | "bias", Parameter>,
-): Variable {
-  const { arena } = graph;
-  const inputs = { x: x.value, lengths: lengths.value };
-  const y = classifySpans(arena, spans, inputs, { weights: weight.packed(), bias: bias.value });
-  return graph.result(y, (dy) => {
-    const dx = x.gradient ?? arena.tensor(x.value.rows, x.value.cols);
-    const gradients = { logits: dy, x: dx, lengths: lengths.touch(), weights: weight.touch(), bias: bias.touch() };
-    classifySpansBackward(arena, spans, { ...inputs, transposed: weight.packed(true) }, gradients);
   });
 }
 

@@ -68,6 +68,7 @@ export const recipeSettings = z.object({
   patience: z.int().min(0),
   batch: z.int().min(1).max(4096),
   learningRate: z.number().positive(),
+  weightDecay: z.number().min(0).lt(1),
   schedule: z.enum(["linear", "step", "exponential"]),
   beta2: z.number().gt(0).lt(1),
   vectorWords: z.union([z.int().min(0), z.literal("all")], "expected a whole number or all"),

@@ -24,6 +24,7 @@ export function defaultRecipe({ sentences, contextual }: CorpusProfile): Recipe 
     patience: Math.max(5, Math.ceil(epochs / 2)),
     batch,
     learningRate: 3e-3,
+    weightDecay: 0,
     schedule: "linear",
     beta2: 0.98,
     vectorWords: 20_000,

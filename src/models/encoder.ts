@@ -48,6 +48,7 @@ export const encoderPresets: Architecture<EncoderSettings>["presets"] = {
     patience: 0,
     batch: 8,
     learningRate: 1e-3,
+    weightDecay: 0,
     schedule: "step",
     beta2: 0.98,
     vectorWords: "all",
@@ -57,6 +58,8 @@ export const encoderPresets: Architecture<EncoderSettings>["presets"] = {
 export interface Encoding {
   /** (tokens, encoder.size) */
   states: Variable;
+  /** The first BiLSTM's, in which neither direction has seen the words that are ahead of it. */
+  lowest: Variable;
   sequences: Sequences;
 }
 
@@ -87,11 +90,14 @@ export class Encoder {
   encode(graph: Graph, batch: readonly Sentence[]): Encoding {
     const rate = this.settings.dropout;
     const sequences = graph.sequences(batch.map((sentence) => sentence.words.length));
-    let states = this.lstm.run(graph, this.project(graph, batch), sequences);
+    let sum = this.lstm.run(graph, this.project(graph, batch), sequences);
+    const lowest = dropout(graph, sum, rate);
+    let states = lowest;
     for (const layer of this.upperLayers) {
-      states = add(graph, states, layer.apply(graph, [dropout(graph, states, rate)], sequences));
+      sum = add(graph, sum, layer.apply(graph, [states], sequences));
+      states = dropout(graph, sum, rate);
     }
-    return { states: dropout(graph, states, rate), sequences };
+    return { states, lowest, sequences };
   }
 
   private project(graph: Graph, batch: readonly Sentence[]): Variable {

@@ -105,7 +105,7 @@ export class Recognizer extends Tagger {
 
   /** A copy of its labels, settings and card. */
   get info(): ModelInfo {
-    const weights = [...this.model.store.parameters.values()];
+    const weights = [...this.model.store.savedParameters.values()];
     const parameters = weights.reduce((sum, { value }) => sum + value.rows * value.cols, 0);
     return infoOf(this.model.description, parameters);
   }

@@ -18,7 +18,16 @@ import { hubOptionsOf } from "./progress.ts";
 import type { CheckedChoices } from "./settings.ts";
 
 /** The weights do not depend on these settings, so they follow the new corpus. All others are the base model's. */
-const FREE_SETTINGS = ["dropout", "wordDropout", "smoothing", "threshold", "maxLength", "proposals"];
+const FREE_SETTINGS = [
+  "dropout",
+  "wordDropout",
+  "smoothing",
+  "nextWordWeight",
+  "pruning",
+  "threshold",
+  "maxLength",
+  "proposals",
+];
 const KEPT_UNLESS_SET = ["documentContext"];
 const SOURCES = { vectors: "--vectors", bert: "--bert", elmo: "--elmo", flair: "--flair" } as const;
 

@@ -63,7 +63,8 @@ export class TrainingLoop {
     this.units = run.tuning
       ? passagesOf(run.sentences).map((members) => members.map((index) => run.sentences[index]))
       : run.sentences.map((sentence) => [sentence]);
-    this.optimizer = new Adam(arena, store.parameters.values(), { beta1: 0.9, beta2: run.recipe.beta2 });
+    const { beta2, weightDecay: decay } = run.recipe;
+    this.optimizer = new Adam(arena, store.parameters.values(), { beta1: 0.9, beta2, decay });
     for (const [name, parameter] of store.parameters) {
       const best = arena.backend.allocate(parameter.value.rows, parameter.value.cols);
       this.bestWeights.set(parameter, best);

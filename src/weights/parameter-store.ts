@@ -47,6 +47,7 @@ export class MissingEntry extends Error {}
  */
 export class ParameterStore implements ParameterSource {
   readonly parameters = new Map<string, Parameter>();
+  private readonly unsaved = new Set<string>();
 
   constructor(
     readonly backend: Backend,
@@ -78,6 +79,18 @@ export class ParameterStore implements ParameterSource {
     this.stateDict.tensors.delete(scalesName(name));
     this.parameters.set(name, parameter);
     return parameter;
+  }
+
+  /** Builds a part that only training uses. Its parameters are not saved, and a loaded model has no such part. */
+  forTraining<T>(build: (corpus: readonly Sentence[]) => T): T | undefined {
+    const earlier = this.parameters.size;
+    const part = this.initContext && build(this.initContext.corpus);
+    for (const name of [...this.parameters.keys()].slice(earlier)) this.unsaved.add(name);
+    return part;
+  }
+
+  get savedParameters(): Map<string, Parameter> {
+    return new Map([...this.parameters].filter(([name]) => !this.unsaved.has(name)));
   }
 
   /** A trainable row for each string of the training text, and of the base model. Only their hashes are saved. */
@@ -180,7 +193,7 @@ export class ParameterStore implements ParameterSource {
   /** Everything, with a copy of the parameters as they are now. */
   toStateDict(): StateDict {
     const tensors = new Map(this.stateDict.tensors);
-    for (const [name, { value }] of this.parameters) {
+    for (const [name, { value }] of this.savedParameters) {
       tensors.set(name, { shape: [value.rows, value.cols], values: value.floats.slice() });
     }
     return { tensors, metadata: this.stateDict.metadata };

@@ -52,7 +52,7 @@ onEachBackend((open) => {
     });
 
     const graph = new Graph(new Arena(backend));
-    const spans = new SpanGrid(graph.arena, graph.sequences(lengths), maxLength);
+    const spans = new SpanGrid(graph.arena, lengths, maxLength);
     const weight = Object.assign(parameterOf(backend, weights), { bits });
     const classifier = { weights: weight.operand(), bias: parameterOf(backend, [bias]).value };
     const parts = { x: parameterOf(backend, x).value, lengths: parameterOf(backend, byLength).value };

@@ -11,6 +11,7 @@ const sizes = { hidden: 6, wordSize: 5, charSize: 4, learningRate: 1e-4 };
 
 test.each([
   ["span", {}],
+  ["span", { neighbourSize: 3, pruning: true, nextWordWeight: 0.3, layers: 2 }],
   ["seq2seq", {}],
   ["lstm-crf", { layers: 3 }],
   ["lstm-crf", {}],

@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Arena } from "../../src/engine/arena.ts";
 import { TrainingGraph } from "../../src/engine/graph.ts";
-import { SpanGrid } from "../../src/engine/kernels/spans.ts";
 import { crossEntropy } from "../../src/engine/losses.ts";
 import { openBackend } from "../../src/engine/open-backend.ts";
 import { Random } from "../../src/engine/random.ts";
@@ -13,17 +12,17 @@ const arena = new Arena(await openBackend({ threads: 1 }));
 const members = [["A", "B"], ["A"], ["B"]];
 const classes = { members, vocabulary: Vocabulary.from(vocabularyTensor(members.map((each) => JSON.stringify(each)))) };
 const COLUMNS = [[], ...members];
-/** Every span of three tokens, in the grid's order. */
+/** Every span of three tokens. */
 const RANGES = [0, 1, 2].flatMap((start) => [1, 2, 3].filter((end) => end > start).map((end) => ({ start, end })));
 
 function lossOf(scores, sentence, smoothing = 0) {
   return arena.borrow(() => {
     const graph = new TrainingGraph(arena, new Random(1));
-    const grid = new SpanGrid(arena, graph.sequences([3]), 3);
-    const logits = graph.result(arena.tensor(grid.count, COLUMNS.length), () => {});
+    const logits = graph.result(arena.tensor(RANGES.length, COLUMNS.length), () => {});
     logits.value.floats.set(scores);
-    const batch = [{ words: ["a", "b", "c"], tokens: [], ...sentence }];
-    const loss = crossEntropy(graph, logits, new Int32Array(grid.count), targetsOf(batch, grid, classes, smoothing));
+    const whole = { words: ["a", "b", "c"], tokens: [], ...sentence };
+    const { shares } = targetsOf(whole, RANGES, classes, { smoothing, maxLength: 3 });
+    const loss = crossEntropy(graph, logits, new Int32Array(RANGES.length), shares);
     return { loss, gradient: [...logits.gradient.floats] };
   });
 }

@@ -4,12 +4,13 @@ import { attentionWeights, scaleRows } from "../../src/engine/attention.ts";
 import { gradientCheckpoint } from "../../src/engine/gradient-checkpoint.ts";
 import type { Graph, Variable } from "../../src/engine/graph.ts";
 import { LabelGraph } from "../../src/engine/kernels/crf.ts";
-import { SPAN_BLOCKS, SpanGrid } from "../../src/engine/kernels/spans.ts";
+import { type ListedSpan, SPAN_BLOCKS, SpanList } from "../../src/engine/kernels/spans.ts";
 import { ACTIVATIONS, type Activation } from "../../src/engine/kernels/transformer.ts";
 import * as losses from "../../src/engine/losses.ts";
 import { mixLayers, pool } from "../../src/engine/mixing.ts";
 import * as operations from "../../src/engine/operations.ts";
 import type { Parameter } from "../../src/engine/parameter.ts";
+import { excessProbability, neighbourSums, spanVectors } from "../../src/engine/spans.ts";
 import * as transformer from "../../src/engine/transformer.ts";
 import { Crf } from "../../src/layers/crf.ts";
 import * as oracle from "./oracle.ts";
@@ -141,21 +142,49 @@ function attention(cols: number, lengths: number[]): Operation {
   };
 }
 
-function spans(size: number, maxLength: number, lengths: number[], classes: number): Operation {
+/** Every span of up to `maxLength` rows of each sequence, by first row and then by length. */
+function allSpans(lengths: number[], maxLength: number): ListedSpan[][] {
+  return lengths.map((length, at) =>
+    range(length).flatMap((start) =>
+      range(Math.min(maxLength, length - start)).map((k) => ({
+        start,
+        end: start + k + 1,
+        row: sum(lengths.slice(0, at)) + start,
+      })),
+    ),
+  );
+}
+
+function spans(size: number, maxLength: number, lengths: number[]): Operation {
+  const listed = allSpans(lengths, maxLength);
   return {
-    name: `spans of up to ${maxLength} in ${sum(lengths)} × ${size}, of ${classes} classes`,
+    name: `vectors of spans of up to ${maxLength} in ${sum(lengths)} × ${size}`,
     shapes: [
       [sum(lengths), SPAN_BLOCKS * size],
       [maxLength, size],
-      [size, classes],
-      [1, classes],
     ],
-    run(graph, [x, byLength, weight, bias], use) {
-      const spans = new SpanGrid(graph.arena, graph.sequences(lengths), maxLength);
-      return operations.spanLogits(graph, use(x), spans, { lengths: byLength, weight, bias });
-    },
-    oracle: ([x, byLength, weight, [bias]]) =>
-      oracle.linear([oracle.split(x, lengths).flatMap((rows) => oracle.spanFeatures(rows, byLength))], weight, bias),
+    run: (graph, [x, byLength], use) => spanVectors(graph, new SpanList(graph.arena, listed), use(x), byLength),
+    oracle: ([x, byLength]) => oracle.split(x, lengths).flatMap((rows) => oracle.spanFeatures(rows, byLength)),
+  };
+}
+
+function neighbours(size: number, maxLength: number, lengths: number[]): Operation {
+  const listed = allSpans(lengths, maxLength);
+  const counts = listed.map(({ length }) => length);
+  return {
+    name: `sums of the neighbours of ${sum(counts)} × ${size}`,
+    shapes: [[sum(counts), size]],
+    run: (graph, [x], use) => neighbourSums(graph, new SpanList(graph.arena, listed), use(x)),
+    oracle: ([x]) => oracle.split(x, counts).flatMap((rows, at) => oracle.neighbourSums(rows, listed[at])),
+  };
+}
+
+function excess(rows: number, cols: number): Operation {
+  return {
+    name: `excess probability ${rows} × ${cols}`,
+    shapes: [[rows, cols]],
+    run: (graph, [x], use) => excessProbability(graph, use(x), 0.1),
+    oracle: ([x]) => x.map((row) => [sum(row.slice(1).map(Math.exp)) / sum(row.map(Math.exp)) - 0.1]),
   };
 }
 
@@ -333,9 +362,12 @@ export const CHECKED: Operation[] = [
   hinge(12, 5),
   sigmoid(5, 6),
   attention(37, [4, 1, 9]),
-  spans(5, 1, [3], 2),
-  spans(70, 12, [30, 1, 9], 6),
-  spans(9, 3, [2, 5, 1, 1, 4, 3, 2, 6, 1, 3], 35),
+  spans(5, 1, [3]),
+  spans(70, 12, [30, 1, 9]),
+  spans(9, 3, [2, 5, 1, 1, 4, 3, 2, 6, 1, 3]),
+  neighbours(3, 1, [1]),
+  neighbours(37, 5, [9, 1, 4]),
+  excess(7, 4),
   layerNorm(3, 5),
   layerNorm(200, 131),
   bareLayerNorm(4, 19),
@@ -375,7 +407,7 @@ export const TIMED: Operation[] = [
   gather(500, 224, 1024),
   crossEntropy(500, 22),
   crf(50, sentences(8)),
-  spans(128, 100, sentences(8), 6),
+  spans(128, 4, sentences(8)),
   attention(600, sentences(32)),
   layerNorm(512, 768),
   selfAttention(12, 64, [256, 256]),

@@ -93,6 +93,25 @@ export function spanFeatures(x: Rows, byLength: Rows): Rows {
   );
 }
 
+export function neighbourSums(x: Rows, spans: readonly { start: number; end: number }[]): Rows {
+  return spans.flatMap(({ start, end }) => {
+    const places: ((from: number, to: number) => boolean)[] = [
+      (from, to) => from === start && to > end,
+      (from, to) => from === start && to < end,
+      (from, to) => to === end && from < start,
+      (from, to) => to === end && from > start,
+      (_, to) => [0, 1, 2].includes(start - to),
+      (from) => [0, 1, 2].includes(from - end),
+      (from, to) => from < start && to > end,
+      (from, to) => from < start && to > start && to < end,
+      (from, to) => from > start && to < end,
+      (from, to) => from > start && from < end && to > end,
+    ];
+    const blocks = places.map((holds) => x.filter((_, at) => holds(spans[at].start, spans[at].end)));
+    return [blocks.flatMap((rows) => x[0].map((_, col) => sum(rows.map((row) => row[col]))))];
+  });
+}
+
 export function layerNorm(x: Rows, gain: number[], bias: number[], epsilon: number): Rows {
   return x.map((row) => {
     const mean = sum(row) / row.length;

@@ -1,20 +1,18 @@
 import type { Arena } from "../arena.ts";
-import type { Sequences } from "../indices.ts";
+import type { Backend } from "../backend.ts";
 import { check, type Tensor } from "../tensor.ts";
 import type { Packed } from "./matmul.ts";
 import { operandFields, type Quantized, scratchWidth } from "./quantized.ts";
-import { columnSums } from "./rows.ts";
 
-/** As in kernels/spans.c. */
-const MAX_SPAN_LENGTH = 512;
 /** A margin on log odds that is larger than any rounding error, so that no likely span is pruned. */
 const ODDS_SLACK = 1e-3;
-/** The most threads that the backward pass can use. */
-const GROUPS = 8;
-/** The kernel reads this many blocks of columns. */
+/** The kernels read this many blocks of columns. */
 export const SPAN_BLOCKS = 5;
+/** The ways in which a span can lie beside, across, in or around another, as in kernels/spans.c. */
+export const NEIGHBOUR_PLACES = 10;
+const LIST_COLUMNS = 5;
 
-/** Numbers every span of up to `maxLength` rows within a sequence: by first row, then by length. */
+/** Numbers every span of up to `maxLength` rows within runs of these lengths: by first row, then by length. */
 export class SpanGrid {
   readonly count: number = 0;
   /** For each row: the number of the first span that begins there, and how many do. */
@@ -23,11 +21,14 @@ export class SpanGrid {
 
   constructor(
     arena: Arena,
-    readonly sequences: Sequences,
+    runs: readonly number[],
     readonly maxLength: number,
   ) {
-    check(Number.isInteger(maxLength) && maxLength >= 1 && maxLength <= MAX_SPAN_LENGTH, "a span's length");
-    for (const length of sequences.lengths) {
+    check(
+      [maxLength, ...runs].every((length) => Number.isInteger(length) && length >= 1),
+      "a span's length",
+    );
+    for (const length of runs) {
       for (let left = length; left > 0; left--) {
         this.starts.push(this.count, Math.min(left, maxLength));
         this.count += Math.min(left, maxLength);
@@ -38,6 +39,48 @@ export class SpanGrid {
 
   numberOf(row: number, length: number): number {
     return this.starts[2 * row] + length - 1;
+  }
+}
+
+/** Tokens from `start` up to `end` of a sentence, the first of which has this row of the span kernels' input. */
+export interface ListedSpan {
+  start: number;
+  end: number;
+  row: number;
+}
+
+/** Some spans of each sentence, one sentence after another. */
+export class SpanList {
+  readonly tensor: Tensor;
+  /** The rows and the greatest length that its spans reach. */
+  readonly rows: number = 0;
+  readonly longest: number = 0;
+
+  constructor(arena: Arena, sentences: readonly (readonly ListedSpan[])[]) {
+    this.tensor = arena.tensor(
+      sentences.reduce((sum, { length }) => sum + length, 0),
+      LIST_COLUMNS,
+    );
+    const { ints } = this.tensor;
+    let [at, from] = [0, 0];
+    for (const spans of sentences) {
+      for (const { start, end, row } of spans) {
+        ints[at] = row;
+        ints[at + 1] = end - start;
+        ints[at + 2] = start;
+        ints[at + 3] = from;
+        ints[at + 4] = from + spans.length;
+        check(ints[at] >= 0 && ints[at + 1] > 0, "a listed span");
+        this.rows = Math.max(this.rows, ints[at] + ints[at + 1]);
+        this.longest = Math.max(this.longest, ints[at + 1]);
+        at += LIST_COLUMNS;
+      }
+      from += spans.length;
+    }
+  }
+
+  get count(): number {
+    return this.tensor.rows;
   }
 }
 
@@ -54,51 +97,6 @@ export interface Classifier {
   bias: Tensor;
 }
 
-/** The fields that both kernels begin with. */
-function sharedFields(arena: Arena, spans: SpanGrid, { x, lengths }: SpanInputs, logits: Tensor): Tensor[] {
-  const size = lengths.cols;
-  check(lengths.rows === spans.maxLength && logits.rows === spans.count && logits.cols > 1, "spans");
-  check(x.hasShape(spans.tensor.rows, SPAN_BLOCKS * size), "the rows of spans");
-  const scratch = arena.tensor(arena.backend.threads * spans.maxLength, size + Math.max(size, scratchWidth(size)));
-  return [logits, x, lengths, spans.tensor, scratch];
-}
-
-/** (spans, classes): their logits. With `likely`, see `likelySpans`. */
-export function classifySpans(
-  arena: Arena,
-  spans: SpanGrid,
-  inputs: SpanInputs,
-  { weights, bias }: Classifier,
-  likely?: { longest: Tensor; odds: number },
-): Tensor {
-  check(weights.rows === inputs.lengths.cols && bias.hasShape(1, weights.cols), "the classifier of spans");
-  const logits = arena.tensor(spans.count, weights.cols);
-  const fields = [...sharedFields(arena, spans, inputs, logits), ...operandFields(weights), bias];
-  arena.backend.run("spans", [...fields, likely?.longest, likely?.odds ?? 0], spans.count * weights.rows);
-  return logits;
-}
-
-/** Adds what `gradients.logits` gives to the other gradients. `transposed` is (classes, size). */
-export function classifySpansBackward(
-  arena: Arena,
-  spans: SpanGrid,
-  inputs: SpanInputs & { transposed: Packed },
-  gradients: SpanInputs & Record<"logits" | "weights" | "bias", Tensor>,
-): void {
-  const { backend } = arena;
-  const { x, lengths, transposed } = inputs;
-  const [size, classes] = [lengths.cols, gradients.logits.cols];
-  check(transposed.rows === classes && transposed.cols === size, "the classifier of spans");
-  check(gradients.x.hasShape(x.rows, x.cols), "the gradient of spans");
-  const [ofLengths, ofWeights] = [lengths.rows * size, size * classes];
-  const sums = arena.tensor(Math.min(GROUPS, spans.sequences.count), ofLengths + ofWeights);
-  const own = [transposed.storage, spans.sequences.tensor, gradients.x, sums];
-  backend.run("spans_backward", [...sharedFields(arena, spans, inputs, gradients.logits), ...own], spans.count * size);
-  columnSums(backend, gradients.lengths.reshape(ofLengths), sums.sliceColumns(0, ofLengths));
-  columnSums(backend, gradients.weights.reshape(ofWeights), sums.sliceColumns(ofLengths, ofWeights));
-  columnSums(backend, gradients.bias, gradients.logits);
-}
-
 export interface LikelySpans {
   /** For each row: no longer span that begins there is likely. */
   longest: Int32Array;
@@ -110,12 +108,43 @@ export interface LikelySpans {
 export function likelySpans(
   arena: Arena,
   spans: SpanGrid,
-  inputs: SpanInputs,
-  classifier: Classifier,
+  { x, lengths }: SpanInputs,
+  { weights, bias }: Classifier,
   floor: number,
 ): LikelySpans {
-  const longest = arena.tensor(inputs.x.rows, 1);
+  const size = lengths.cols;
+  check(lengths.rows === spans.maxLength && x.hasShape(spans.tensor.rows, SPAN_BLOCKS * size), "the rows of spans");
+  check(weights.rows === size && weights.cols > 1 && bias.hasShape(1, weights.cols), "the classifier of spans");
+  const [table, longest] = [arena.tensor(spans.count, weights.cols), arena.tensor(x.rows, 1)];
+  const scratch = arena.tensor(arena.backend.threads * spans.maxLength, size + scratchWidth(size));
   const odds = Math.log(floor / (1 - floor)) - ODDS_SLACK;
-  const { floats } = classifySpans(arena, spans, inputs, classifier, { longest, odds });
-  return { longest: longest.ints, probabilities: floats };
+  const fields = [table, x, lengths, spans.tensor, scratch, ...operandFields(weights), bias, longest, odds];
+  arena.backend.run("spans", fields, spans.count * size);
+  return { longest: longest.ints, probabilities: table.floats };
+}
+
+/** Fills `hidden` with the spans' vectors. With `gradients`, it reads them, and adds to the gradients of the inputs. */
+export function spanVectors(
+  backend: Backend,
+  spans: SpanList,
+  { hidden, x, lengths }: SpanInputs & { hidden: Tensor },
+  gradients?: SpanInputs & { hidden: Tensor },
+): void {
+  const size = lengths.cols;
+  check(hidden.hasShape(spans.count, size) && x.cols === SPAN_BLOCKS * size, "the vectors of spans");
+  check(spans.rows <= x.rows && spans.longest <= lengths.rows, "the rows of spans");
+  const values = [hidden, x, lengths];
+  const backward = gradients ? [gradients.hidden, gradients.x, gradients.lengths] : [];
+  check(
+    backward.every((gradient, at) => gradient.hasShape(values[at].rows, values[at].cols)),
+    "the gradient of spans",
+  );
+  const kernel = gradients ? "span_vectors_backward" : "span_vectors";
+  backend.run(kernel, [hidden, spans.tensor, x, lengths, ...backward], spans.count * size);
+}
+
+/** Adds each span's x to its neighbours' `sums`, in the block for its place. `isBackward` adds the other way. */
+export function neighbourSums(backend: Backend, spans: SpanList, sums: Tensor, x: Tensor, isBackward = false): void {
+  check(x.rows === spans.count && sums.hasShape(x.rows, NEIGHBOUR_PLACES * x.cols), "the sums of neighbours");
+  backend.run("neighbour_sums", [sums, x, spans.tensor, isBackward], spans.count * sums.cols);
 }

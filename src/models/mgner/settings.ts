@@ -63,6 +63,7 @@ export const mgnerPresets: Architecture<MgnerSettings>["presets"] = {
     patience: 3,
     batch: 20,
     learningRate: 1e-3,
+    weightDecay: 0,
     schedule: "exponential",
     beta2: 0.999,
     vectorWords: "all",

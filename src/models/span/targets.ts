@@ -1,4 +1,3 @@
-import type { SpanGrid } from "../../engine/kernels/spans.ts";
 import type { TargetShare } from "../../engine/losses.ts";
 import type { Sentence } from "../../text/document.ts";
 import { overlapKind } from "../../text/overlap.ts";
@@ -8,9 +7,12 @@ import type { Vocabulary } from "../../weights/vocabulary.ts";
 /** The column for "no entity". A class's column is its number plus one. */
 export const NONE = 0;
 
-interface Site {
+interface Range {
   start: number;
   end: number;
+}
+
+interface Site extends Range {
   name: string;
 }
 
@@ -53,21 +55,17 @@ function chancesOf(
   );
 }
 
-/** Entities seldom cross, so a span that crosses a marked one is taken for no entity, which teaches where they end. */
-function* uncrossedSpans(tokens: number, maxLength: number, marked: readonly Site[]): Iterable<Omit<Site, "name">> {
-  for (let start = 0; start < tokens; start++) {
-    const near = marked.filter((other) => other.end > start && other.start < start + maxLength);
-    for (let end = start + 1; end <= Math.min(tokens, start + maxLength); end++) {
-      const span = { start, end };
-      if (!near.some((other) => overlapKind(span, other) === "cross")) yield span;
-    }
-  }
-}
-
 /** The classes of a network. `members` has each one's labels. */
 export interface Classes {
   vocabulary: Vocabulary;
   members: readonly (readonly string[])[];
+}
+
+export interface Targets {
+  /** The given spans, and then all others that have a share. */
+  examples: Range[];
+  /** A row is a place in `examples`. */
+  shares: TargetShare[];
 }
 
 /**
@@ -75,49 +73,50 @@ export interface Classes {
  * which is boundary smoothing (Zhu and Li 2022). Where entities may be unmarked, the loss sums over what a span may be.
  */
 export function targetsOf(
-  batch: readonly Sentence[],
-  spans: SpanGrid,
+  sentence: Sentence,
+  given: readonly Range[],
   { vocabulary, members }: Classes,
-  smoothing: number,
-): TargetShare[] {
+  { smoothing, maxLength }: { smoothing: number; maxLength: number },
+): Targets {
+  const { words, unmarked, softSpans = [] } = sentence;
+  const examples = [...given];
   const shares: TargetShare[] = [];
-  let first = 0;
-  for (const sentence of batch) {
-    const { words, unmarked, softSpans = [] } = sentence;
-    const rowOf = (start: number, end: number): number | undefined =>
-      start >= 0 && start < end && end <= words.length && end - start <= spans.maxLength
-        ? spans.numberOf(first + start, end - start)
-        : undefined;
-    const gold = classesOf(sentence);
-    const goldRows = new Set(gold.map(({ start, end }) => rowOf(start, end)));
-    /** How much of each unmarked span's target has been given away. */
-    const given = new Map<number, number>();
-    const give = (row: number | undefined, column: number, wanted: number): void => {
-      if (row === undefined || goldRows.has(row)) return;
-      const share = Math.min(wanted, 1 - (given.get(row) ?? 0));
-      given.set(row, (given.get(row) ?? 0) + share);
-      shares.push({ row, column, share });
-    };
+  const rows = new Map(given.map(({ start, end }, row) => [start * maxLength + end - start, row]));
+  const rowOf = (start: number, end: number): number | undefined => {
+    if (start < 0 || start >= end || end > words.length || end - start > maxLength) return undefined;
+    const key = start * maxLength + end - start;
+    if (!rows.has(key)) rows.set(key, examples.push({ start, end }) - 1);
+    return rows.get(key);
+  };
+  const gold = classesOf(sentence);
+  const goldRows = new Set(gold.map(({ start, end }) => rowOf(start, end)));
+  /** How much of each unmarked span's target has been given away. */
+  const spent = new Map<number, number>();
+  const give = (row: number | undefined, column: number, wanted: number): void => {
+    if (row === undefined || goldRows.has(row)) return;
+    const share = Math.min(wanted, 1 - (spent.get(row) ?? 0));
+    spent.set(row, (spent.get(row) ?? 0) + share);
+    shares.push({ row, column, share });
+  };
 
-    for (const { start, end, name } of gold) {
-      const [row, column] = [rowOf(start, end), vocabulary.idOf(name) + 1];
-      if (row === undefined) continue;
-      const possible = unmarked ? chancesOf(members[column - 1], members, unmarked) : column;
-      shares.push({ row, column: possible, share: 1 - smoothing });
-      for (const [left, right] of NEIGHBOURS)
-        give(rowOf(start + left, end + right), column, smoothing / NEIGHBOURS.length);
-    }
-    for (const { start, end, label, score = 1 } of softSpans) {
-      give(rowOf(start, end), vocabulary.idOf(JSON.stringify([label])) + 1, score);
-    }
-    if (unmarked) {
-      const column = chancesOf([], members, unmarked);
-      for (const { start, end } of uncrossedSpans(words.length, spans.maxLength, gold)) {
-        const row = spans.numberOf(first + start, end - start);
-        if (!goldRows.has(row)) shares.push({ row, column, share: 1 - (given.get(row) ?? 0) });
-      }
-    }
-    first += words.length;
+  for (const { start, end, name } of gold) {
+    const [row, column] = [rowOf(start, end), vocabulary.idOf(name) + 1];
+    if (row === undefined) continue;
+    const possible = unmarked ? chancesOf(members[column - 1], members, unmarked) : column;
+    shares.push({ row, column: possible, share: 1 - smoothing });
+    for (const [left, right] of NEIGHBOURS)
+      give(rowOf(start + left, end + right), column, smoothing / NEIGHBOURS.length);
   }
-  return shares;
+  for (const { start, end, label, score = 1 } of softSpans) {
+    give(rowOf(start, end), vocabulary.idOf(JSON.stringify([label])) + 1, score);
+  }
+  if (unmarked) {
+    const column = chancesOf([], members, unmarked);
+    for (const [row, span] of examples.entries()) {
+      // Entities seldom cross, so a span that crosses a marked one is taken for no entity, which teaches where they end.
+      if (goldRows.has(row) || gold.some((other) => overlapKind(span, other) === "cross")) continue;
+      shares.push({ row, column, share: 1 - (spent.get(row) ?? 0) });
+    }
+  }
+  return { examples, shares };
 }
