@@ -11,7 +11,7 @@ const sizes = { hidden: 6, wordSize: 5, charSize: 4, learningRate: 1e-4 };
 
 test.each([
   ["span", {}],
-  ["span", { neighbourSize: 3, pruning: true, nextWordWeight: 0.3, layers: 2 }],
+  ["span", { neighbourSize: 3, maxLength: 2, pruning: true, nextWordWeight: 0.3, layers: 2 }],
   ["seq2seq", {}],
   ["lstm-crf", { layers: 3 }],
   ["lstm-crf", {}],
@@ -24,6 +24,12 @@ test.each([
   model.arena.backend.mixedPrecision = false;
   const batch = documents.flatMap((document) => goldSentences(document, model.description.tokenizer));
   const { parameters } = model.store;
+  if (settings.neighbourSize) {
+    // Every span is then well above the floor, so no step changes which of them are neighbours.
+    for (const name of ["output.bias", "neighbours.output.weight"]) {
+      parameters.get(name).assign(parameters.get(name).value.floats.map((_, at) => Math.sin(at) / 2));
+    }
+  }
   const reached = [];
   for (const stage of model.network.stages) {
     const lossOf = () =>

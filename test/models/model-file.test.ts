@@ -84,8 +84,8 @@ test.each([
   ["a new architecture", () => rewritten((own) => Object.assign(own, { architecture: '"new"' })), /"new".*Upgrade/],
   [
     "a new setting",
-    () => rewritten((own) => Object.assign(own, { settings: own.settings.replace("{", '{"layers":2,') })),
-    /"layers".*Upgrade/,
+    () => rewritten((own) => Object.assign(own, { settings: own.settings.replace("{", '{"wings":2,') })),
+    /"wings".*Upgrade/,
   ],
   ["a changed weight", () => Buffer.from(file).fill(7, headerEnd, headerEnd + 1), "checksum does not match"],
   ["two files in one", () => Buffer.concat([file, file]), "belong to no tensor"],

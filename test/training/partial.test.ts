@@ -230,16 +230,18 @@ describe("adding labels", () => {
   describe("to a model that gives a span two labels", () => {
     const marked = (start, end, ...labels) =>
       drugs.map(({ text }) => ({ text, spans: labels.map((label) => ({ start, end, label })) }));
+    // At the tiny models' usual rate, half of all seeds never learn the new label.
+    const gently = { ...SPAN, settings: { ...SPAN.settings, learningRate: 0.01 } };
     let init: Uint8Array;
     beforeAll(async () => {
-      init = await (await trainTiny({ ...SPAN, epochs: 30 }, marked(0, 9, "PER", "ROLE"))).model.toBytes();
+      init = await (await trainTiny({ ...gently, epochs: 30 }, marked(0, 9, "PER", "ROLE"))).model.toBytes();
     });
 
     test.each([
       ["neither", drugs],
       ["one", drugs.map((each) => ({ ...each, spans: [{ start: 0, end: 9, label: "PER" }, ...each.spans] }))],
     ])("keeps both where the data marks %s", async (_, documents) => {
-      const { model } = await trainTiny({ ...SPAN, init, addLabels: true }, documents);
+      const { model } = await trainTiny({ ...gently, epochs: 40, init, addLabels: true }, documents);
       expect(named(await model.tag(drugs[0].text))).toEqual(["PER Patient 0", "ROLE Patient 0", "DRUG aspirin"]);
     });
 
