@@ -12,7 +12,7 @@ const BATCH_WORDS = 400;
 const SORTED_SENTENCES = 1000;
 /** Where the batches lie among the sorted ones. The first is the warm-up, and the largest in subwords. */
 const PLACES = { forward: [0.9, 0.17, 0.5, 0.83], tuning: [0.9, 0.25, 0.75] };
-const TARGETS = { float: 0.9, bytes: 1, tuning: 0.9, megabytes: 4000 };
+const TARGETS = { float: 0.9, bytes: 1.5, tuning: 1.3, megabytes: 4000 };
 
 export const bert: Comparison = async (bench) => {
   const model = await bench.cached("bert.onnx", NAME, (output) =>

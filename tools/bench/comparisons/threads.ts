@@ -6,7 +6,7 @@ import { figure, type Row, speeds } from "../harness/report.ts";
 import { ARCHS, type Arch, laminerModel, trainingWork, unseenText } from "../harness/taggers.ts";
 
 /** Two trainings that share the cores must between them do nearly as much as one that has them all. */
-const TARGETS = { training: 1.6, tagging: 1.85, crowded: 0.9 };
+const TARGETS = { training: 1.7, tagging: 1.85, crowded: 0.9 };
 const STREAM = { sentences: 8000, seconds: 4 };
 
 type Run = (threads?: number) => Promise<Timed>;

@@ -5,7 +5,7 @@ import { runJob } from "../harness/laminer.ts";
 import { onThreads, type Row, speeds } from "../harness/report.ts";
 import { ARCHS, TAGGERS, trainingWork } from "../harness/taggers.ts";
 
-const TARGETS = { seq2seq: 1.5, "lstm-crf": 1.5, span: 3 };
+const TARGETS = { seq2seq: 1.5, "lstm-crf": 1.5, span: 3.5 };
 
 export const training: Comparison = async (bench) => async () => {
   const rows: Row[] = [];

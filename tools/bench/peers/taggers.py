@@ -19,9 +19,18 @@ from torch import Tensor, nn
 PAPER_DECODERS = {"seq2seq": paper_models.Seq2Seq, "lstm-crf": paper_models.Crf}
 TAG_BATCH_TOKENS = 2048
 WARM_UP_BATCHES = 2
+WARM_UP_SHARE = 0.02
 
 Tokens = paper_models.Tokens | span_model.Tokens
 Example = tuple[Tokens, Tensor]
+
+
+def share_of_rate(schedule: str, epochs_done: float, epochs: int) -> float:
+    """As in src/training/schedule.ts."""
+    if schedule == "step":
+        return 1 if epochs_done < round(10 / 18 * epochs) else 0.1
+    done = epochs_done / epochs
+    return min(done / WARM_UP_SHARE, (1 - done) / (1 - WARM_UP_SHARE))
 
 
 class Tagger(nn.Module):
@@ -35,7 +44,7 @@ class Tagger(nn.Module):
             self.encoder, self.decoder = span_model.AffixEncoder(train, settings), span_model.SpanScorer(train, settings)
         else:
             self.encoder, self.decoder = paper_models.Encoder(train), PAPER_DECODERS[arch](train)
-        self.batch = settings["batch"]
+        self.batch, self.rate, self.schedule = settings["batch"], settings["learningRate"], settings["schedule"]
         sparse = {module.weight for module in self.modules() if getattr(module, "sparse", False)}
         recipe = {"lr": settings["learningRate"], "betas": (0.9, settings["beta2"])}
         self.optimizers = [
@@ -46,17 +55,19 @@ class Tagger(nn.Module):
     def examples(self, sentences: Sequence[Sentence]) -> list[Example]:
         return [(self.encoder.look_up(sentence), self.decoder.target(sentence)) for sentence in sentences]
 
-    def train_epoch(self, examples: Sequence[Example]) -> None:
+    def train_epoch(self, examples: Sequence[Example], epoch: int = 0, epochs: int = 1) -> None:
         """A batch holds sentences of about one length, so that little is padding."""
         self.train()
         by_length = sorted(examples, key=lambda example: len(example[0].words) + random.random())
         batches = [by_length[at : at + self.batch] for at in range(0, len(by_length), self.batch)]
         random.shuffle(batches)
-        for batch in batches:
+        for place, batch in enumerate(batches):
+            share = share_of_rate(self.schedule, epoch + (place + 0.5) / len(batches), epochs)
             encoded, lengths = self.encoder([tokens for tokens, _ in batch])
             loss = self.decoder.loss(encoded, lengths, [target for _, target in batch])
             (loss / lengths.sum()).backward()
             for optimizer in self.optimizers:
+                optimizer.param_groups[0]["lr"] = self.rate * share
                 optimizer.step()
                 optimizer.zero_grad()
 
@@ -69,11 +80,11 @@ class Tagger(nn.Module):
         return [found[index] for index in range(len(sentences))]
 
 
-def batches_by_length(sentences: Sequence[Tokens]) -> Iterator[list[int]]:
+def batches_by_length(sentences: Sequence[Tokens], limit: int = TAG_BATCH_TOKENS) -> Iterator[list[int]]:
     """A batch's tokens are counted with their padding, so the few long sentences make small batches."""
     batch: list[int] = []
     for index in sorted(range(len(sentences)), key=lambda index: len(sentences[index].words)):
-        if batch and (len(batch) + 1) * len(sentences[index].words) > TAG_BATCH_TOKENS:
+        if batch and (len(batch) + 1) * len(sentences[index].words) > limit:
             yield batch
             batch = []
         batch.append(index)
@@ -101,8 +112,8 @@ def train_and_save(arch: str, settings: dict[str, Any], corpus: str, epochs: int
     sentences = read_three_line(corpus)
     tagger = Tagger(arch, sentences, settings)
     examples = tagger.examples(sentences)
-    for _ in range(epochs):
-        tagger.train_epoch(examples)
+    for epoch in range(epochs):
+        tagger.train_epoch(examples, epoch, epochs)
     tagger.optimizers = []
     torch.save(tagger, output)
 
@@ -119,8 +130,10 @@ def time_tagging(model: str, warm: str, text: str, threads: int) -> dict[str, fl
     looked_up = [tagger.encoder.look_up(sentence) for sentence in sentences]
     began = time.perf_counter()
     found = tagger.tag(looked_up)
-    seconds = time.perf_counter() - began
+    return outcome_of(sentences, found, time.perf_counter() - began)
 
+
+def outcome_of(sentences: Sequence[Sentence], found: Sequence[set[Span]], seconds: float) -> dict[str, float]:
     tokens, spans = count_tokens(sentences), sum(map(len, found))
     correct = sum(len(each & sentence.spans) for each, sentence in zip(found, sentences))
     f1 = 2 * correct / (spans + sum(len(sentence.spans) for sentence in sentences))
