@@ -32,7 +32,7 @@ INLINE int whole_panels(int cols) { return (cols + PANEL - 1) / PANEL * PANEL; }
 INLINE Matrix rows_of(Matrix m, Range rows) { return block_of(m, rows.from, 0, rows.to - rows.from, m.cols); }
 
 INLINE void multiply(Matrix c, Matrix a, int a_layout, Matrix b, int b_layout, int accumulate) {
-  matmul(&(MatmulArguments){c, a, b, {{0}, 0, 0, 0, 0}, a_layout, b_layout, accumulate, 0}, (Part){0, 1});
+  matmul(&(MatmulArguments){.c = c, .a = a, .b = b, .a_layout = a_layout, .b_layout = b_layout, .accumulate = accumulate}, (Part){0, 1});
 }
 
 // c = a·bᵀ, where b was packed from its row `first` on. It fills c's rows up to a whole panel.

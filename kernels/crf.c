@@ -9,7 +9,8 @@ typedef struct {
   Matrix emissions;   // (rows, labels)
   Matrix sequences;   // (first row, length)
   Matrix exits;       // (labels, 2): the junction that a label leads to, and where its transitions begin
-  Matrix junctions;   // (first label, count)
+  Matrix arrivals;    // (labels, 2): a label and where its transitions begin, in the order of their junctions
+  Matrix junctions;   // rows of Junction
   Matrix transitions; // (1, allowed pairs): scores for Viterbi, and their exponentials otherwise
   Matrix scratch;     // (sequences, 3 · labels)
 } Chain;
@@ -17,6 +18,20 @@ typedef struct {
 typedef struct {
   int junction, first, count, offset;
 } Exit;
+
+typedef struct {
+  int first, count; // the labels that follow it
+  Range arrivals;   // the rows of those that lead to it
+} Junction;
+
+INLINE Junction junction_at(const Chain *chain, int j) {
+  const int32_t *row = ints_of(chain->junctions, j);
+  return (Junction){row[0], row[1], {row[2], row[3]}};
+}
+
+#define FOR_ARRIVALS(i, junction) for (int i = junction.arrivals.from; i < junction.arrivals.to; i++)
+INLINE int label_of(const Chain *chain, int arrival) { return chain->arrivals.ints[2 * arrival]; }
+INLINE const float *transitions_of(const Chain *chain, int arrival) { return chain->transitions.floats + chain->arrivals.ints[2 * arrival + 1]; }
 
 INLINE Exit exit_of(const Chain *chain, int label) {
   const int32_t *exit = ints_of(chain->exits, label), *range = ints_of(chain->junctions, exit[0]);
@@ -32,24 +47,23 @@ INLINE float *at_edge(float *scores, int labels) {
 // next[b] = ln Σₐ exp(previous[a] + T[a, b])
 static void sum_forward(const Chain *chain, float *next, const float *previous, float *peaks, float *weights) {
   int labels = chain->emissions.cols;
-  fill(peaks, chain->junctions.rows, IMPOSSIBLE);
-  for (int a = 0; a < labels; a++) {
-    float *peak = peaks + *ints_of(chain->exits, a);
-    if (previous[a] > *peak) *peak = previous[a];
-  }
-  for (int a = 0; a < labels; a++) weights[a] = previous[a] - peaks[*ints_of(chain->exits, a)];
-  FOR_LANES(a, n, labels) store(weights + a, n, exp_of(load(weights + a, n)));
-  fill(next, labels, 0);
-  for (int a = 0; a < labels; a++) {
-    Exit exit = exit_of(chain, a);
-    const float *factors = chain->transitions.floats + exit.offset;
-    if (weights[a] != 0) FOR_LANES(b, n, exit.count) add_to(next + exit.first + b, n, weights[a] * load(factors + b, n));
-  }
-  FOR_LANES(b, n, labels) store(next + b, n, log_of(load(next + b, n)));
   for (int j = 0; j < chain->junctions.rows; j++) {
-    const int32_t *range = ints_of(chain->junctions, j);
-    for (int b = range[0]; b < range[0] + range[1]; b++) next[b] += peaks[j];
+    Junction junction = junction_at(chain, j);
+    float peak = IMPOSSIBLE;
+    FOR_ARRIVALS(i, junction) peak = previous[label_of(chain, i)] > peak ? previous[label_of(chain, i)] : peak;
+    FOR_ARRIVALS(i, junction) weights[i] = previous[label_of(chain, i)] - peak;
+    fill(peaks + junction.first, junction.count, peak);
   }
+  FOR_LANES(i, n, labels) store(weights + i, n, exp_of_bounded(load(weights + i, n)));
+  for (int j = 0; j < chain->junctions.rows; j++) {
+    Junction junction = junction_at(chain, j);
+    FOR_LANES(b, n, junction.count) {
+      Vec sums = splat(0);
+      FOR_ARRIVALS(i, junction) sums += weights[i] * load(transitions_of(chain, i) + b, n);
+      store(next + junction.first + b, n, sums);
+    }
+  }
+  FOR_LANES(b, n, labels) store(next + b, n, log_of(load(next + b, n)) + load(peaks + b, n));
 }
 
 typedef struct {
@@ -140,13 +154,13 @@ typedef struct {
 } CrfViterbiArguments;
 
 static int best_before(const Chain *chain, const float *previous, int label) {
+  Junction junction = junction_at(chain, 0);
+  for (int j = 1; label >= junction.first + junction.count; j++) junction = junction_at(chain, j);
   int winner = 0;
   float best = IMPOSSIBLE;
-  for (int a = 0; a < chain->emissions.cols; a++) {
-    Exit exit = exit_of(chain, a);
-    if (label < exit.first || label >= exit.first + exit.count) continue;
-    float score = previous[a] + chain->transitions.floats[exit.offset + label - exit.first];
-    if (score > best) best = score, winner = a;
+  FOR_ARRIVALS(i, junction) {
+    float score = previous[label_of(chain, i)] + transitions_of(chain, i)[label - junction.first];
+    if (score > best) best = score, winner = label_of(chain, i);
   }
   return winner;
 }
@@ -159,15 +173,14 @@ static void crf_viterbi(const CrfViterbiArguments *args, Part part) {
     const float *previous = at_edge(row_of(chain->scratch, s), labels);
     for (int row = first; row < end; row++) {
       float *best = row_of(args->best, row);
-      fill(best, labels, IMPOSSIBLE);
-      for (int a = 0; a < labels; a++) {
-        Exit exit = exit_of(chain, a);
-        FOR_LANES(b, n, exit.count) {
-          Vec score = previous[a] + load(chain->transitions.floats + exit.offset + b, n);
-          store(best + exit.first + b, n, larger(score, load(best + exit.first + b, n)));
+      for (int j = 0; j < chain->junctions.rows; j++) {
+        Junction junction = junction_at(chain, j);
+        FOR_LANES(b, n, junction.count) {
+          Vec scores = splat(IMPOSSIBLE);
+          FOR_ARRIVALS(i, junction) scores = larger(previous[label_of(chain, i)] + load(transitions_of(chain, i) + b, n), scores);
+          store(best + junction.first + b, n, scores + load(row_of(chain->emissions, row) + junction.first + b, n));
         }
       }
-      FOR_LANES(b, n, labels) add_to(best + b, n, load(row_of(chain->emissions, row) + b, n));
       best[0] = IMPOSSIBLE;
       previous = best;
     }

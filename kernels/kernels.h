@@ -27,11 +27,11 @@ typedef void Kernel(const void *arguments, Part part);
 // In the order of KERNEL_NAMES in src/engine/backend.ts.
 #define KERNELS(X) \
   X(matmul) X(pack) X(gather) X(scatter) X(column_sums) X(dropout) X(exponential) X(cross_entropy) X(adam) \
-  X(lstm_cell) X(recur) X(recur_backward) X(crf_forward) X(crf_backward) X(crf_viterbi) \
+  X(lstm_cell) X(lstm_step) X(recur) X(recur_backward) X(crf_forward) X(crf_backward) X(crf_viterbi) \
   X(spans) X(span_vectors) X(span_vectors_backward) X(neighbour_sums) \
   X(clear) X(softmax) X(row_dots) X(scale_rows) \
   X(layer_norm) X(layer_norm_backward) X(activate) X(rotate) X(self_attention) \
-  X(widen) X(quantize) X(round_rows) X(matmul_quantized) X(to_bf16)
+  X(widen) X(quantize) X(round_rows) X(round_columns) X(matmul_quantized) X(to_bf16)
 
 #define COUNT_ONE(name) +1
 enum { KERNEL_COUNT = 0 KERNELS(COUNT_ONE) };

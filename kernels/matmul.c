@@ -1,6 +1,9 @@
 // Matrix products. The right operand is packed into panels of PANEL columns, and a tile of the result stays in
 // registers. Each result is one running sum over k, in order, whatever the tile: a row never depends on its neighbours.
-// Operands in bfloat16, which bf16.c makes, are packed and tiled like any others.
+//
+// For training, each 32 bits of both operands may be a pair: two steps of k in 16 bits each, packed and tiled like a float.
+// With AVX-512 BF16 they are the bfloat16 of bf16.c. Elsewhere they are the whole numbers of quantized.c, with a scale
+// for each row of a and each column of b.
 #include "simd.h"
 
 // A tile has up to TILE_ROWS rows, and TILE_SUMS vectors in all.
@@ -13,6 +16,17 @@
 #else
 #define TILE_ROWS 4
 #define TILE_SUMS 8
+#endif
+
+#if defined(__aarch64__) || defined(__wasm_relaxed_simd__)
+#define HAS_PAIRS 0 // they would be no quicker
+#else
+#define HAS_PAIRS 1
+#endif
+#if defined(__AVX512BF16__)
+#define SCALES_PAIRS 0
+#else
+#define SCALES_PAIRS 1
 #endif
 
 #define UP_TO_4(X, with) X(1, with) X(2, with) X(3, with) X(4, with)
@@ -36,12 +50,15 @@ static const float ZEROS[8 * LANES];
 INLINE int strip_height(int rows, int most) { return rows > most && rows < 2 * most ? (rows + 1) / 2 : least(rows, most); }
 
 // Memory that later tiles will read, in pieces. A tile fetches one piece every few steps of k, so nothing waits for it.
-enum { PIECE = 64, STEPS_FOR_A_PIECE = 16, MOST_PIECES = 256 };
+enum { PIECE = 64, MOST_PIECES = 1024 };
+enum { SLOWLY = 16, QUICKLY = 8 }; // steps for a piece
 typedef struct {
-  const float **next, **end, *pieces[MOST_PIECES];
+  const float **next, **end;
+  int steps;
+  const float *pieces[MOST_PIECES];
 } Ahead;
 
-INLINE void clear_ahead(Ahead *ahead) { ahead->next = ahead->end = ahead->pieces; }
+INLINE void clear_ahead(Ahead *ahead, int steps) { ahead->next = ahead->end = ahead->pieces, ahead->steps = steps; }
 
 INLINE void add_ahead(Ahead *ahead, const float *from, size_t stride, int rows, int cols) {
   const float **end = ahead->end;
@@ -55,7 +72,7 @@ INLINE int fetch_ahead(Ahead *ahead, int left) {
   if (!CAN_PREFETCH || !ahead || ahead->next == ahead->end) return left;
   const float *piece = *ahead->next++;
   UNROLLED for (int at = 0; at < PIECE; at += CACHE_LINE / 4) prefetch(piece + at);
-  return least(left, STEPS_FOR_A_PIECE);
+  return least(left, ahead->steps);
 }
 
 // Hides how a pointer advances. Otherwise clang reaches a tile's rows by a chain of additions at each step.
@@ -65,58 +82,69 @@ INLINE int fetch_ahead(Ahead *ahead, int left) {
 #define OPAQUE(pointer)
 #endif
 
-#define FOR_STEPS(ahead, count) \
-  for (int left = count, steps; left > 0; left -= steps) NOT_UNROLLED for (int k = steps = fetch_ahead(ahead, left); k > 0; k--)
+// `count` steps, in each of which the body moves `b` on by `pitch`.
+#define FOR_STEPS(ahead, count, b, pitch) \
+  for (int left = count, steps; left > 0; left -= steps) \
+    NOT_UNROLLED for (const __typeof__(b) end = b + (steps = fetch_ahead(ahead, left)) * (pitch); b != end;)
 
 // c += a·b, where "c" starts as `initial` (zero if null; a bias has stride 0).
 typedef struct {
   const float *a, *b, *initial;
   float *c;
   size_t a_row, a_step, b_panel, initial_stride, c_stride;
-  int depth, bf16;
+  int depth, pairs;
   Ahead *ahead; // may be null
+  const float *a_scales, *b_scales;
+  size_t a_scale_stride;
 } Product;
 
-INLINE Vec add_product(Vec sum, float a, Vec b, __attribute__((unused)) const int bf16) {
+INLINE Vec add_product(Vec sum, const float *a, Vec b, const int pairs) {
+  if (!pairs) return fused(splat(*a), b, sum);
+  Mask left = *(const int32_t __attribute__((may_alias)) *)a + (Mask){0};
 #if defined(__AVX512BF16__)
-  if (bf16) return (Vec)_mm512_dpbf16_ps((__m512)sum, (__m512bh)_mm512_set1_ps(a), (__m512bh)b);
+  return (Vec)_mm512_dpbf16_ps((__m512)sum, (__m512bh)left, (__m512bh)b);
+#else
+  return (Vec)add_short_dots((Mask)sum, left, (Mask)b);
 #endif
-  return sum + a * b;
 }
 
-// `rows`, `across` and `bf16` are constants at each call, so the sums live in registers. A row's last vector has `last` columns.
-INLINE void tile(const Product *p, int col, int last, const int rows, const int across, const int bf16) {
+// `rows`, `across` and `pairs` are constants at each call, so the sums live in registers. A row's last vector has `last` columns.
+INLINE void tile(const Product *p, int col, int last, const int rows, const int across, const int pairs) {
+#define COLUMNS(s) (s % across + 1 < across ? LANES : last)
+#define INITIAL(s) load((p->initial ? p->initial + col : ZEROS) + s / across * initial_stride + s % across * LANES, COLUMNS(s))
   Vec sums[MOST_SUMS];
-  const float *initial = p->initial ? p->initial + col : ZEROS;
+  const int is_scaled = pairs && SCALES_PAIRS;
   const size_t initial_stride = p->initial ? p->initial_stride : 0;
-  UNROLLED for (int s = 0; s < rows * across; s++)
-    sums[s] = load(initial + s / across * initial_stride + s % across * LANES, s % across + 1 < across ? LANES : last);
+  UNROLLED for (int s = 0; s < rows * across; s++) sums[s] = is_scaled ? splat(0) : INITIAL(s);
   const size_t a_row = p->a_row, a_step = p->a_step, b_panel = p->b_panel;
   const float *a = p->a, *b = p->b + col / PANEL * b_panel;
   Ahead *ahead = p->ahead;
-  FOR_STEPS(ahead, p->depth) {
+  FOR_STEPS(ahead, p->depth, b, PANEL) {
     UNROLLED for (int s = 0; s < rows * across; s++)
-      sums[s] = add_product(sums[s], a[s / across * a_row], *(const Vec *)(b + s % across / 2 * b_panel + s % across % 2 * LANES), bf16);
+      sums[s] = add_product(sums[s], a + s / across * a_row, *(const Vec *)(b + s % across / 2 * b_panel + s % across % 2 * LANES), pairs);
     a += a_step, b += PANEL;
     OPAQUE(a);
   }
+  UNROLLED for (int s = 0; s < rows * across * is_scaled; s++) {
+    Vec sum = __builtin_convertvector((Mask)sums[s], Vec) * p->a_scales[s / across * p->a_scale_stride];
+    sums[s] = fused(sum, load(p->b_scales + col + s % across * LANES, COLUMNS(s)), INITIAL(s));
+  }
   float *c = p->c + col;
   const size_t c_stride = p->c_stride;
-  UNROLLED for (int s = 0; s < rows * across; s++)
-    store(c + s / across * c_stride + s % across * LANES, s % across + 1 < across ? LANES : last, sums[s]);
+  UNROLLED for (int s = 0; s < rows * across; s++) store(c + s / across * c_stride + s % across * LANES, COLUMNS(s), sums[s]);
 }
 
 // Each shape of tile is a function of its own, so that its loop has all the registers.
 // A few rows take several panels at once, which keeps enough sums going to hide the latency of each.
 typedef void Tile(const Product *p, int col, int last);
-#define WIDEST(rows) (8 * rows <= TILE_SUMS ? 8 : 4 * rows <= TILE_SUMS ? 4 : 2)
-#define TILE(name, rows, across, last, bf16) \
-  static void name##_##rows##_##bf16(const Product *p, int col, __attribute__((unused)) int cut) { tile(p, col, last, rows, across, bf16); }
-#define TILES(rows, bf16) TILE(wide, rows, WIDEST(rows), LANES, bf16) TILE(panel, rows, 2, cut, bf16) TILE(narrow, rows, 1, cut, bf16)
-#define TILE_NAMES(rows, bf16) {WIDEST(rows) * LANES, wide_##rows##_##bf16, panel_##rows##_##bf16, narrow_##rows##_##bf16},
+#define WIDEST(rows) (8 * rows <= TILE_SUMS && rows <= 2 ? 8 : 4 * rows <= TILE_SUMS ? 4 : 2)
+#define TILE(name, rows, across, last, pairs) \
+  static void name##_##rows##_##pairs(const Product *p, int col, __attribute__((unused)) int cut) { tile(p, col, last, rows, across, pairs); }
+#define TILES(rows, pairs) TILE(wide, rows, WIDEST(rows), LANES, pairs) TILE(panel, rows, 2, cut, pairs) TILE(narrow, rows, 1, cut, pairs)
+#define TILE_NAMES(rows, pairs) {WIDEST(rows) * LANES, wide_##rows##_##pairs, panel_##rows##_##pairs, narrow_##rows##_##pairs},
 UP_TO(TILE_ROWS, TILES, 0)
 TILE(narrow, NARROW_ROWS, 1, cut, 0)
-#if defined(__AVX512BF16__)
+#if HAS_PAIRS
 UP_TO(TILE_ROWS, TILES, 1)
 #endif
 
@@ -124,11 +152,11 @@ UP_TO(TILE_ROWS, TILES, 1)
 static void multiply_strip(const Product *p, int rows, int cols) {
   static const struct { int width; Tile *wide, *panel, *narrow; } all[] = {
     UP_TO(TILE_ROWS, TILE_NAMES, 0)
-#if defined(__AVX512BF16__)
+#if HAS_PAIRS
     UP_TO(TILE_ROWS, TILE_NAMES, 1)
 #endif
   };
-  __auto_type tiles = all + p->bf16 * TILE_ROWS + rows - 1;
+  __auto_type tiles = all + p->pairs * TILE_ROWS + rows - 1;
   int col = 0;
   for (; col + tiles->width <= cols; col += tiles->width) tiles->wide(p, col, LANES);
   for (; cols - col > LANES; col += PANEL) tiles->panel(p, col, cols - col - LANES);
@@ -138,12 +166,13 @@ static void multiply_strip(const Product *p, int rows, int cols) {
 INLINE void skip_rows(Product *p, int rows) {
   p->a += rows * p->a_row;
   p->c += rows * p->c_stride;
+  if (p->a_scales) p->a_scales += rows * p->a_scale_stride;
   if (p->initial) p->initial += rows * p->initial_stride;
 }
 
 static void multiply_block(Product p, int rows, int cols) {
   for (int height; rows > 0; skip_rows(&p, height), rows -= height) {
-    if (cols <= LANES && rows >= NARROW_ROWS && !p.bf16) narrow_NARROW_ROWS_0(&p, 0, cols), height = NARROW_ROWS;
+    if (cols <= LANES && rows >= NARROW_ROWS && !p.pairs) narrow_NARROW_ROWS_0(&p, 0, cols), height = NARROW_ROWS;
     else multiply_strip(&p, height = strip_height(rows, TILE_ROWS), cols);
   }
 }
@@ -196,17 +225,23 @@ static void pack_block(float *to, Matrix b, int transposed, int k, int col, int 
   else pack_plain(to, block_of(b, k, col, depth, cols));
 }
 
-// c = a·b for a packed b.
-static void multiply_packed(Matrix c, Matrix a, const float *packed, int accumulate, int bf16) {
+// c = a·b for a packed b. Used in turn `from_right` and not, a b that is too large for the cache is partly still there.
+static void multiply_packed_with(Matrix c, Matrix a, const float *packed, int accumulate, int pairs, Ahead *ahead, int from_right) {
   Product p = {.a = a.floats, .a_row = a.stride, .a_step = 1, .b_panel = (size_t)a.cols * PANEL, .depth = a.cols,
-               .initial_stride = c.stride, .c_stride = c.stride, .bf16 = bf16};
+               .initial_stride = c.stride, .c_stride = c.stride, .pairs = pairs, .ahead = ahead};
   // Narrow blocks: the first rows pull them from far caches, and the others find them near.
-  for (int col = 0; col < c.cols; col += 4 * PANEL) {
+  enum { WIDTH = 4 * PANEL };
+  for (int done = 0; done < c.cols; done += WIDTH) {
+    int col = from_right ? (c.cols - 1) / WIDTH * WIDTH - done : done;
     p.b = packed + (size_t)col * a.cols;
     p.c = c.floats + col;
     p.initial = accumulate ? p.c : NULL;
-    multiply_block(p, c.rows, least(4 * PANEL, c.cols - col));
+    multiply_block(p, c.rows, least(WIDTH, c.cols - col));
   }
+}
+
+INLINE void multiply_packed(Matrix c, Matrix a, const float *packed, int accumulate, int pairs) {
+  multiply_packed_with(c, a, packed, accumulate, pairs, NULL, 0);
 }
 
 typedef struct {
@@ -226,7 +261,8 @@ enum { PLAIN, TRANSPOSED, PACKED };
 
 typedef struct {
   Matrix c, a, b, bias;
-  double a_layout, b_layout, accumulate, bf16;
+  double a_layout, b_layout, accumulate, pairs;
+  Matrix a_scales, b_scales; // each a column
 } MatmulArguments;
 
 // Of the next block of b, the part that is to be fetched during these rows of c, out of all `height`.
@@ -239,7 +275,7 @@ static void multiply_plain(Product p, int height, int cols, Matrix next) {
   for (int row = 0, rows; row < height; row += rows, skip_rows(&p, rows)) {
     rows = strip_height(height - row, TILE_ROWS);
     int following = least(TILE_ROWS, height - row - rows);
-    clear_ahead(p.ahead);
+    clear_ahead(p.ahead, SLOWLY);
     add_ahead(p.ahead, p.a + rows * p.a_row, p.a_row, following, p.depth);
     if (p.initial == p.c) add_ahead(p.ahead, p.c + rows * p.c_stride, p.c_stride, following, cols);
     add_share_ahead(p.ahead, next, row, rows, height);
@@ -265,7 +301,7 @@ static void multiply_transposed(Product p, Matrix a, int cols, Matrix next) {
     Matrix later = block_of(a, 0, first + count, a.rows, least(ROW_BLOCK, a.cols - first - count));
     for (int row = 0; row < count; row += TILE_ROWS) {
       int rows = least(TILE_ROWS, count - row);
-      clear_ahead(p.ahead);
+      clear_ahead(p.ahead, SLOWLY);
       if (p.initial == p.c) add_ahead(p.ahead, p.c + rows * p.c_stride, p.c_stride, least(TILE_ROWS, a.cols - first - row - rows), cols);
       add_share_ahead(p.ahead, later, row, rows, count);
       add_share_ahead(p.ahead, next, first + row, rows, a.cols);
@@ -300,9 +336,12 @@ static void matmul(const MatmulArguments *args, Part part) {
 
   for (int col = cols.from; col < cols.to; col += even_width) {
     int width = least(even_width, cols.to - col);
+    float b_scales[WIDTH_BLOCK];
+    for (int j = 0; j < width && args->b_scales.rows; j++) b_scales[j] = *row_of(args->b_scales, col + j);
     for (int k = 0; k < depth; k += even_depth) {
       Product p = {.c = row_of(c, rows.from) + col, .c_stride = c.stride, .depth = least(even_depth, depth - k),
-                   .bf16 = args->bf16, .ahead = &ahead};
+                   .pairs = args->pairs, .ahead = &ahead, .b_scales = b_scales, .a_scale_stride = args->a_scales.stride};
+      if (args->a_scales.rows) p.a_scales = row_of(args->a_scales, rows.from);
       if (k > 0 || args->accumulate) p.initial = p.c, p.initial_stride = c.stride;
       else if (args->bias.rows) p.initial = args->bias.floats + col;
 
@@ -319,8 +358,8 @@ static void matmul(const MatmulArguments *args, Part part) {
         multiply_transposed(p, block_of(a, k, rows.from, p.depth, height), width, next);
       } else {
         p.a = row_of(a, rows.from) + k, p.a_row = a.stride, p.a_step = 1;
-        if (width <= PANEL) multiply_block((p.ahead = NULL, p), height, width);
-        else multiply_plain(p, height, width, next);
+        if (width > PANEL) multiply_plain(p, height, width, next);
+        else p.ahead = NULL, multiply_block(p, height, width);
       }
     }
   }

@@ -12,6 +12,8 @@
 
 #if defined(__SSE2__)
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -26,6 +28,7 @@
 typedef float Vec __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
 typedef int32_t Mask __attribute__((vector_size(LANES * 4)));
 typedef uint32_t Bits __attribute__((vector_size(LANES * 4)));
+typedef int16_t Shorts __attribute__((vector_size(LANES * 4)));
 
 // Stands for log 0. Unlike −∞ it survives subtraction from itself.
 #define IMPOSSIBLE (-1e30f)
@@ -188,10 +191,36 @@ INLINE Vec fused(Vec a, Vec b, Vec c) {
 #elif defined(__AVX2__)
   return (Vec)_mm256_fmadd_ps((__m256)a, (__m256)b, (__m256)c);
 #elif defined(__aarch64__)
-  UNROLLED for (int i = 0; i < LANES; i++) c[i] = __builtin_fmaf(a[i], b[i], c[i]);
-  return c;
+  return vfmaq_f32(c, a, b);
+#elif defined(__wasm_relaxed_simd__)
+  return __builtin_wasm_relaxed_madd_f32x4(a, b, c);
 #else
   return a * b + c;
+#endif
+}
+
+// Of a vector of four lanes: each lane's first 16 bits, and then each one's second.
+INLINE Mask pairs_apart(Mask a) {
+  Shorts x = (Shorts)a;
+  return (Mask)(Shorts){x[0], x[2], x[4], x[6], x[1], x[3], x[5], x[7]};
+}
+
+// Each lane gains the dot product of its two 16-bit numbers of a and of b. On ARM, b has its pairs apart.
+INLINE Mask add_short_dots(Mask sums, Mask a, Mask b) {
+#if defined(__AVX512VNNI__)
+  __asm__("vpdpwssd %2, %1, %0" : "+v"(sums) : "v"(a), "v"(b)); // clang would split the intrinsic in two
+  return sums;
+#elif defined(__AVX512F__)
+  return sums + (Mask)_mm512_madd_epi16((__m512i)a, (__m512i)b);
+#elif defined(__AVX2__)
+  return sums + (Mask)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+#elif defined(__SSE2__)
+  return sums + (Mask)_mm_madd_epi16((__m128i)a, (__m128i)b);
+#elif defined(__wasm_simd128__)
+  return sums + __builtin_wasm_dot_s_i32x4_i16x8((Shorts)a, (Shorts)b);
+#else
+  int16x8_t x = (int16x8_t)pairs_apart(a), y = (int16x8_t)b;
+  return vmlal_high_s16(vmlal_s16(sums, vget_low_s16(x), vget_low_s16(y)), x, y);
 #endif
 }
 

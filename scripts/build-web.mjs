@@ -37,7 +37,7 @@ function copyPage(page, folder) {
 async function buildPlayground() {
   const licences = await bundle({
     entryPoints: ["main.ts", "worker.ts", "main.css"].map((name) => `web/playground/${name}`),
-    // The worker looks for ../kernels/kernels.wasm, as src/browser.ts does.
+    // The worker looks for ../kernels/*.wasm, as src/browser.ts does.
     outdir: "dist/web/app",
     format: "esm",
     splitting: true,
@@ -45,7 +45,7 @@ async function buildPlayground() {
   });
   writeFileSync("dist/web/licences.txt", licences);
   mkdirSync("dist/web/kernels", { recursive: true });
-  copyFileSync("kernels/kernels.wasm", "dist/web/kernels/kernels.wasm");
+  for (const name of ["kernels.wasm", "relaxed.wasm"]) copyFileSync(`kernels/${name}`, `dist/web/kernels/${name}`);
   copyPage("playground", "dist/web");
   writeFileSync(
     "dist/web/playground.json",

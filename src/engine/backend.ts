@@ -13,6 +13,7 @@ const KERNEL_NAMES = [
   "cross_entropy",
   "adam",
   "lstm_cell",
+  "lstm_step",
   "recur",
   "recur_backward",
   "crf_forward",
@@ -34,6 +35,7 @@ const KERNEL_NAMES = [
   "widen",
   "quantize",
   "round_rows",
+  "round_columns",
   "matmul_quantized",
   "to_bf16",
 ] as const;
@@ -51,8 +53,8 @@ export interface Host {
   readonly maxThreads: number;
   /** The quickest precision that leaves a model's results as they are. */
   readonly quickBits: 16 | 32;
-  /** It has products of bfloat16 pairs, at twice the speed of float32. */
-  readonly hasBf16?: boolean;
+  /** The 16-bit numbers that `matmul` can multiply in pairs, at up to twice the speed of float32. */
+  readonly pairs?: "bf16" | "int16";
   /** Zeroed, and aligned to a cache line. */
   allocate(length: number): Region;
   /** Lets kernels read a shared array with no copy. Any other array could be detached while they read it. */
@@ -69,7 +71,7 @@ const CYCLES_PER_PART = 12_000;
 export class Backend {
   private readonly frame: Region;
   private view: DataView;
-  /** Whether training rounds the operands of its large products to bfloat16. Weights and sums stay float32. */
+  /** Whether training rounds the operands of its large products to `pairs`. Weights and gradients stay float32. */
   mixedPrecision = false;
 
   constructor(
@@ -93,8 +95,8 @@ export class Backend {
     return this.host.quickBits;
   }
 
-  get hasBf16(): boolean {
-    return this.host.hasBf16 ?? false;
+  get pairs(): Host["pairs"] {
+    return this.host.pairs;
   }
 
   /** A tensor of zeros in a region of its own. */

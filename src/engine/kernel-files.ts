@@ -9,6 +9,7 @@ const here = dirname(fileURLToPath(import.meta.url));
 export const KERNELS_FOLDER = join(here, "../../kernels");
 export const ADDON_PATH = join(here, "../../kernels/build", `${process.platform}-${process.arch}.node`);
 export const WASM_PATH = join(here, "../../kernels/kernels.wasm");
+export const RELAXED_WASM_PATH = join(here, "../../kernels/relaxed.wasm");
 
 /** Each addon carries this digest of the C files that it was built from. Undefined if a deployment left them out. */
 export function sourcesDigest(): string | undefined {

@@ -62,9 +62,9 @@ export function nativeHost(addon: Addon, instructionSet?: string): Host {
     kind: "native",
     description: `native (${chosen})`,
     maxThreads: MAX_THREADS,
-    // Only x86 multiplies and adds pairs of 16-bit numbers in one instruction.
-    quickBits: process.arch === "x64" ? 16 : 32,
-    hasBf16: chosen === "bf16",
+    // Plain NEON multiplies 16-bit numbers no quicker than floats.
+    quickBits: chosen === "neon" ? 32 : 16,
+    pairs: chosen === "bf16" ? "bf16" : process.arch === "x64" ? "int16" : undefined,
     call: addon.runners[chosen],
     allocate(length) {
       const bytes = allocateBytes(length);

@@ -4,10 +4,11 @@ import { isMainThread } from "node:worker_threads";
 import { LaminerError, UsageError } from "../errors.ts";
 import { Backend, type Host } from "./backend.ts";
 import { cpuQuota } from "./cpu-quota.ts";
-import { WASM_PATH } from "./kernel-files.ts";
+import { RELAXED_WASM_PATH, WASM_PATH } from "./kernel-files.ts";
 import { loadAddon, MAX_THREADS, nativeHost } from "./native-host.ts";
 import { wrongPrecision } from "./self-check.ts";
 import { wasmHost } from "./wasm-host.ts";
+import { bestModule } from "./wasm-module.ts";
 
 export interface BackendOptions {
   /** Default: `LAMINER_BACKEND`, or else the native addon where it loads. */
@@ -49,11 +50,16 @@ function openNative(instructionSet?: string): Host | string {
   }
 }
 
-async function openWasm(): Promise<Host> {
-  wasmModule ??= readFile(WASM_PATH).then(WebAssembly.compile, (cause) => {
+function compileWasm(isRelaxed: boolean): Promise<WebAssembly.Module> {
+  const path = isRelaxed ? RELAXED_WASM_PATH : WASM_PATH;
+  return readFile(path).then(WebAssembly.compile, (cause) => {
     const remedy = "If Laminer was bundled, mark it as external. Otherwise install it again.";
-    throw new LaminerError(`${WASM_PATH}: cannot read this part of Laminer. ${remedy}`, { cause });
+    throw new LaminerError(`${path}: cannot read this part of Laminer. ${remedy}`, { cause });
   });
+}
+
+async function openWasm(): Promise<Host> {
+  wasmModule ??= bestModule(compileWasm);
   return wasmHost(await wasmModule);
 }
 

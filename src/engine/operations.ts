@@ -1,7 +1,7 @@
 // Differentiable operations. In each, y is the result and dy its gradient.
 import type { Graph, Variable } from "./graph.ts";
-import type { Sequences } from "./indices.ts";
-import { trainingMatmul } from "./kernels/bf16.ts";
+import type { Indices, Sequences } from "./indices.ts";
+import { trainingMatmul } from "./kernels/mixed-precision.ts";
 import * as recurrent from "./kernels/recurrent.ts";
 import * as rows from "./kernels/rows.ts";
 import { multiply } from "./operand.ts";
@@ -88,11 +88,16 @@ export function dropout(graph: Graph, x: Variable, rate: number): Variable {
   return graph.result(y, dx && ((dy) => rows.dropout(graph.backend, dx, dy, mask, true)));
 }
 
+/** When predicting, a recurrence can read the rows `picks` of its inputs in place. */
+export interface Projected extends Variable {
+  readonly picks?: Indices;
+}
+
 /** Runs a cell over already projected inputs. With two `weights`, the second runs backwards: y = [h→; h←]. */
 export function recur(
   graph: Graph,
   cell: recurrent.Cell,
-  inputs: Variable,
+  inputs: Projected,
   weights: readonly Parameter[],
   sequences: Sequences,
 ): Variable {
@@ -102,7 +107,8 @@ export function recur(
   const y = arena.tensor(sequences.rows, weights.length * units);
   const saved = graph.isTraining() ? arena.tensor(sequences.rows, weights.length * savedCols) : undefined;
   const packed = weights.map((weight) => (graph.isTraining() ? weight.forTraining(arena) : weight.operand()));
-  recurrent.recur(arena, { cell, sequences, weights: packed, inputs: inputs.value, outputs: y, saved });
+  const { value, picks } = inputs;
+  recurrent.recur(arena, { cell, sequences, weights: packed, inputs: value, picks, outputs: y, saved });
   if (!saved) return { value: y };
   return graph.result(y, (dy) => {
     const dInputs = inputs.gradient ?? arena.tensor(inputs.value.rows, inputs.value.cols);

@@ -91,9 +91,9 @@ export class Parameter {
     );
   }
 
-  /** The weights packed for a recurrent layer in training: in bfloat16 under mixed precision. */
+  /** The weights packed for a recurrent layer in training: in bfloat16 where mixed precision uses that. */
   forTraining(arena: Arena, transposed = false): Packed | PackedBf16 {
-    if (!this.backend.mixedPrecision) return this.packed(transposed);
+    if (!this.backend.mixedPrecision || this.backend.pairs !== "bf16") return this.packed(transposed);
     const { rows, cols } = this.value;
     const make = (): PackedBf16 => new PackedBf16(this.backend, transposed ? cols : rows, transposed ? rows : cols);
     return this.prepared(`bf16 ${transposed}`, make, (packed) => packed.fill(arena, this.value, transposed));

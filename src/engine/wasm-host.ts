@@ -3,16 +3,18 @@ import type { Host } from "./backend.ts";
 
 const PAGE_BYTES = 65_536;
 
-/** A fresh instance of kernels/kernels.wasm, with memory of its own. */
+/** A fresh instance of either module in kernels/, with memory of its own. */
 export async function wasmHost(module: WebAssembly.Module): Promise<Host> {
   const { exports } = await WebAssembly.instantiate(module);
   const memory = exports.memory as WebAssembly.Memory;
+  const isRelaxed = "relaxed" in exports;
   let top = memory.buffer.byteLength;
   return {
     kind: "wasm",
-    description: "wasm",
+    description: isRelaxed ? "wasm (relaxed)" : "wasm",
     maxThreads: 1,
     quickBits: 16,
+    pairs: isRelaxed ? undefined : "int16",
     call: exports.run as Host["call"],
     allocate(length) {
       const address = top;

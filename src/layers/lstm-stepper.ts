@@ -1,16 +1,18 @@
 // Recurrences that run one step at a time, for which the `recur` kernel does not serve. None of them can be trained.
 import type { Graph, Variable } from "../engine/graph.ts";
-import { lstmCell } from "../engine/kernels/recurrent.ts";
+import { lstmStep, stateWidth } from "../engine/kernels/recurrent.ts";
 import { scatterAdd } from "../engine/kernels/rows.ts";
-import { gather, linear } from "../engine/operations.ts";
+import { gather } from "../engine/operations.ts";
 import type { Parameter } from "../engine/parameter.ts";
 import type { Tensor } from "../engine/tensor.ts";
 import { chunks } from "../text/chunks.ts";
 import type { FrozenLinear } from "./frozen-linear.ts";
 
+type Picked = readonly [table: Variable, picks: readonly number[]];
+
 /** For a decoder whose next input depends on its last output. */
 export class LstmStepper {
-  /** A row for each running sequence: h, then c. */
+  /** A row for each running sequence. */
   private state: Tensor;
 
   constructor(
@@ -18,16 +20,17 @@ export class LstmStepper {
     private readonly weight: Parameter,
     sequences: number,
   ) {
-    this.state = graph.arena.zeros(sequences, 2 * weight.value.rows);
+    this.state = graph.arena.zeros(sequences, stateWidth(weight.value.rows));
   }
 
-  /** Takes projected inputs, and returns h. */
-  step(inputs: Variable): Variable {
-    const units = this.weight.value.rows;
-    const hidden = { value: this.state.sliceColumns(0, units) };
-    const recalled = linear(this.graph, [hidden], this.weight);
-    lstmCell(this.graph.backend, hidden.value, this.state.sliceColumns(units, units), inputs.value, recalled.value);
-    return hidden;
+  /** Each sequence's projected input is a picked row of one table plus one of another. Returns h. */
+  step([a, aPicks]: Picked, [b, bPicks]: Picked): Variable {
+    const { graph, state, weight } = this;
+    lstmStep(graph.backend, state, weight.operand(), [
+      [a.value, graph.indices(aPicks)],
+      [b.value, graph.indices(bPicks)],
+    ]);
+    return { value: state.sliceColumns(0, weight.value.rows) };
   }
 
   /** Drops the rows of finished sequences, and moves the others up to fill the gaps. */

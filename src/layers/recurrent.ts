@@ -2,7 +2,7 @@ import { scaleRows } from "../engine/attention.ts";
 import type { Graph, Variable } from "../engine/graph.ts";
 import type { Sequences } from "../engine/indices.ts";
 import { type Cell, GATE_COUNT } from "../engine/kernels/recurrent.ts";
-import { columns, gather, linear, lookup, recur } from "../engine/operations.ts";
+import { columns, gather, linear, lookup, type Projected, recur } from "../engine/operations.ts";
 import type { Initializer, Parameter, ParameterSource } from "../engine/parameter.ts";
 import { glorot } from "./initializers.ts";
 
@@ -67,7 +67,7 @@ export class Recurrent {
     return this.run(graph, gather(graph, [scaled, [...picks.keys()]], [bias, picks.map(() => 0)]), sequences);
   }
 
-  run(graph: Graph, projected: Variable, sequences: Sequences): Variable {
+  run(graph: Graph, projected: Projected, sequences: Sequences): Variable {
     return recur(graph, this.shape.cell, projected, this.recurrentWeights, sequences);
   }
 

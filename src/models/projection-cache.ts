@@ -1,7 +1,7 @@
 import type { Feature, FeatureSettings } from "../embeddings/feature.ts";
 import type { Graph, Variable } from "../engine/graph.ts";
 import { scatterRows } from "../engine/kernels/rows.ts";
-import { gather } from "../engine/operations.ts";
+import type { Projected } from "../engine/operations.ts";
 import type { Tensor } from "../engine/tensor.ts";
 import type { Recurrent } from "../layers/recurrent.ts";
 import type { Sentence } from "../text/document.ts";
@@ -42,8 +42,8 @@ export class ProjectionCache {
     this.isWanted = new Uint8Array(this.slots);
   }
 
-  /** Bit for bit `lstm.project(features.embed(batch))`. */
-  project(graph: Graph, batch: readonly Sentence[]): Variable {
+  /** Bit for bit the rows of `lstm.project(features.embed(batch))`, until the next call. */
+  project(graph: Graph, batch: readonly Sentence[]): Projected {
     const compute = (sentences: readonly Sentence[]): Variable =>
       this.lstm.project(graph, this.features.embed(graph, sentences));
     if (batch.reduce((sum, { words }) => sum + words.length, 0) > this.slots) return compute(batch);
@@ -59,7 +59,7 @@ export class ProjectionCache {
       graph.arena.borrow(() => scatterRows(graph.backend, table, compute([unseen]).value, graph.indices(newSlots)));
     }
     this.weightsVersion = version;
-    return gather(graph, [{ value: table }, picks]);
+    return { value: table, picks: graph.indices(picks) };
   }
 
   private assign(batch: readonly Sentence[]): { picks: number[]; unseen: Sentence; newSlots: number[] } {

@@ -57,7 +57,7 @@ export class TrainingLoop {
 
   constructor(private readonly run: Run) {
     const { arena, store } = run.model;
-    arena.backend.mixedPrecision = arena.backend.hasBf16;
+    arena.backend.mixedPrecision = true;
     this.epochTokens = countTokens(run.sentences);
     // A fine-tuned encoder reads a whole passage at each step, so all of that passage's sentences go in the same batch.
     this.units = run.tuning

@@ -1,10 +1,14 @@
+import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { describe } from "vitest";
 import { Backend } from "../../src/engine/backend.ts";
+import { RELAXED_WASM_PATH, WASM_PATH } from "../../src/engine/kernel-files.ts";
 import { loadAddon, nativeHost } from "../../src/engine/native-host.ts";
-import { openBackend } from "../../src/engine/open-backend.ts";
 import { Parameter } from "../../src/engine/parameter.ts";
 import type { Random } from "../../src/engine/random.ts";
 import type { Tensor } from "../../src/engine/tensor.ts";
+import { wasmHost } from "../../src/engine/wasm-host.ts";
+import { hasRelaxedSimd } from "../../src/engine/wasm-module.ts";
 import { type Rows, range } from "../../tools/kernels/oracle.ts";
 import { NOT_ON_THIS_PROCESSOR } from "../refuse-skips.ts";
 
@@ -14,9 +18,36 @@ export const HAS_ADDON = addon !== undefined;
 /** Those that this processor has, best first. */
 export const INSTRUCTION_SETS = Object.keys(addon?.runners ?? {});
 
+/** Node 20 has relaxed SIMD behind a flag, which must not stay on for other tests. `off` are flags that are on by default. */
+export function withRelaxedSimd<T>(work: () => T, off: readonly string[] = []): T {
+  if (hasRelaxedSimd()) return work();
+  for (const flag of ["experimental-wasm-relaxed-simd", ...off.map((name) => `no-${name}`)])
+    setFlagsFromString(`--${flag}`);
+  try {
+    return work();
+  } finally {
+    for (const flag of ["no-experimental-wasm-relaxed-simd", ...off]) setFlagsFromString(`--${flag}`);
+  }
+}
+
+/** Only the optimising compiler of Node 20 gets the relaxed dot product right. */
+const FIRST_TIER = ["liftoff", "wasm-lazy-compilation", "wasm-dynamic-tiering"];
+
+function onWasm(name: string, compile: () => WebAssembly.Module) {
+  let module: WebAssembly.Module | undefined;
+  const open = async (): Promise<Backend> => {
+    module ??= compile();
+    return new Backend(await wasmHost(module));
+  };
+  return { name, open };
+}
+
 /** With no addon, `native` is there to be shown as skipped. */
 const BACKENDS = [
-  { name: "wasm", open: () => openBackend({ backend: "wasm" }) },
+  onWasm("wasm", () => new WebAssembly.Module(readFileSync(WASM_PATH))),
+  onWasm("relaxed wasm", () =>
+    withRelaxedSimd(() => new WebAssembly.Module(readFileSync(RELAXED_WASM_PATH)), FIRST_TIER),
+  ),
   ...INSTRUCTION_SETS.flatMap((set) =>
     [1, 3].map((threads) => ({
       name: `${set} × ${threads}`,

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Arena } from "../../src/engine/arena.ts";
 import { TrainingGraph } from "../../src/engine/graph.ts";
-import { trainingMatmul } from "../../src/engine/kernels/bf16.ts";
+import { trainingMatmul } from "../../src/engine/kernels/mixed-precision.ts";
 import { recur } from "../../src/engine/operations.ts";
 import { Random } from "../../src/engine/random.ts";
 import { add, product, range, sum, transpose } from "../../tools/kernels/oracle.ts";

@@ -7,7 +7,7 @@ import { LabelGraph } from "../../src/engine/kernels/crf.ts";
 import { matmul } from "../../src/engine/kernels/matmul.ts";
 import * as rows from "../../src/engine/kernels/rows.ts";
 import { openBackend } from "../../src/engine/open-backend.ts";
-import { dropout, probabilities, recur } from "../../src/engine/operations.ts";
+import { dropout, gather, probabilities, recur } from "../../src/engine/operations.ts";
 import { Random } from "../../src/engine/random.ts";
 import { Tensor } from "../../src/engine/tensor.ts";
 import { Crf } from "../../src/layers/crf.ts";
@@ -110,17 +110,18 @@ onEachBackend((open) => {
     }
   });
 
-  test("an LSTM run step by step equals one run whole", async () => {
+  test.each([32, 16])("in %i bits, an LSTM run step by step equals one run whole", async (bits) => {
     const backend = await open();
     const random = new Random(5);
     const graph = new Graph(new Arena(backend));
-    const [weight, inputs] = [parameterOf(backend, randomRows(random, 11, 44)), randomRows(random, 4, 44)];
-    const variable = (values) => ({ value: parameterOf(backend, values).value });
-    const whole = rowsOf(recur(graph, "lstm", variable(inputs), [weight], graph.sequences([1, 3])).value);
+    const weight = Object.assign(parameterOf(backend, randomRows(random, 11, 44)), { bits });
+    const [a, b] = [4, 2].map((rows) => ({ value: parameterOf(backend, randomRows(random, rows, 44)).value }));
+    const inputs = gather(graph, [a, [3, 0, 2, 1]], [b, [0, 1, 1, 0]]);
+    const whole = rowsOf(recur(graph, "lstm", inputs, [weight], graph.sequences([1, 3])).value);
     const stepper = new LstmStepper(graph, weight, 2);
-    const stepped = rowsOf(stepper.step(variable(inputs.slice(0, 2))).value);
+    const stepped = rowsOf(stepper.step([a, [3, 0]], [b, [0, 1]]).value);
     stepper.keep([false, true]);
-    for (const row of inputs.slice(2)) stepped.push(...rowsOf(stepper.step(variable([row])).value));
+    stepped.push(...rowsOf(stepper.step([a, [2]], [b, [1]]).value), ...rowsOf(stepper.step([a, [1]], [b, [0]]).value));
     expect(errorOf(stepped, whole)).toBeLessThan(1e-6);
   });
 

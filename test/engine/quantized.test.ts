@@ -169,4 +169,31 @@ onEachBackend((open) => {
     const y = recur(graph, cell, { value: parameterOf(backend, inputs).value }, parameters, graph.sequences(lengths));
     expect(errorOf(rowsOf(y.value), oracle.recur(cell, inputs, weights, lengths))).toBeLessThan(3e-4);
   });
+
+  test.each([
+    ["lstm", 4, 3],
+    ["lstm", 4, 70],
+    ["gru", 3, 70],
+  ])("a %s in 16 bits reads picked rows, and is right with saturated gates", async (cell, gates, units) => {
+    const backend = await open();
+    // Every unit soon stands at 1, and the last two candidates then depend on the product.
+    const rowOf = (candidate) =>
+      range(gates * units).map((col) => [50, cell === "gru" ? -50 : 50, candidate, 50][Math.floor(col / units)]);
+    const [table, picks] = [
+      [rowOf(-1), rowOf(1e30)],
+      [1, 1, 1, 1, 1, 1, 1, 0, 0],
+    ];
+    const weights = range(units).map(() => range(gates * units).map(() => 0.5 / units));
+    const graph = new Graph(new Arena(backend));
+    const inputs = { value: parameterOf(backend, table).value, picks: graph.indices(picks) };
+    const weight = Object.assign(parameterOf(backend, weights), { bits: 16 });
+    const y = recur(graph, cell, inputs, [weight], graph.sequences([picks.length]));
+    const expected = oracle.recur(
+      cell,
+      picks.map((pick) => table[pick]),
+      [weights],
+      [picks.length],
+    );
+    expect(errorOf(rowsOf(y.value), expected)).toBeLessThan(3e-4);
+  });
 });

@@ -20,7 +20,7 @@ test.each([
   ["mgner", { context: "none", proposals: 2 }],
 ])("%s %j: every parameter's gradient is its slope, in exactly one stage", async (arch, settings) => {
   const { model } = await train(documents, { arch, dev: "none", epochs: 1, settings: { ...sizes, ...settings } });
-  // Rounding to bfloat16 would drown a finite difference.
+  // Rounding to 16 bits would drown a finite difference.
   model.arena.backend.mixedPrecision = false;
   const batch = documents.flatMap((document) => goldSentences(document, model.description.tokenizer));
   const { parameters } = model.store;

@@ -44,7 +44,9 @@ test("rows are right while words come and go, with their POS tags, and after the
     if (index === 30) table.assign(table.value.floats.map((value) => value + 1));
     arena.borrow(() => {
       const [words, tags] = features.embed(new Graph(arena), batch).map(({ value }) => rowsOf(value));
-      const found = rowsOf(cache.project(new Graph(arena), batch).value.sliceColumns(0, 4));
+      const { value, picks } = cache.project(new Graph(arena), batch);
+      const rows = rowsOf(value.sliceColumns(0, 4));
+      const found = picks ? Array.from(picks.tensor.ints, (pick) => rows[pick]) : rows;
       expect(found).toEqual(words.map((word, row) => [...word, ...tags[row]]));
     });
   }

@@ -43,7 +43,7 @@ const names = command.args.length > 0 ? command.args : Object.keys(DEFAULT_SET);
 const bench = new Bench(flags);
 const backend = async (): Promise<string> => (await runCommand(bench, "--version")).output.trim().replace("\n", ", ");
 const chosen = await backend();
-// Both sides train in float32, and OpenBLAS uses AVX-512 even on a processor that is newer than itself.
+// PyTorch could train in bfloat16 too, and is not asked to. OpenBLAS uses AVX-512 even on a processor that is newer than itself.
 if (chosen.includes("bf16")) process.env.LAMINER_ISA ??= "vnni";
 if (/bf16|vnni|avx512/.test(chosen)) process.env.OPENBLAS_CORETYPE ??= "SkylakeX";
 const machine = `${cpus()[0].model}, Node ${process.versions.node}, Laminer ${await backend()}`;

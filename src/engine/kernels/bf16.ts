@@ -2,34 +2,17 @@
 import type { Arena } from "../arena.ts";
 import type { Backend } from "../backend.ts";
 import { check, type Tensor } from "../tensor.ts";
-import { type MatmulOptions, matmul, Packed, pack } from "./matmul.ts";
-
-/** If any dimension of a product is smaller than this, converting its operands costs more than it saves. */
-const LEAST_SIDE = 32;
+import { Packed, pack } from "./matmul.ts";
 
 const half = (count: number): number => Math.ceil(count / 2);
 
 /**
  * Packs two bfloat16 values in each float, so the result has half the rows if `down`, and otherwise half the columns.
  */
-function toBf16(arena: Arena, x: Tensor, down: boolean): Tensor {
+export function toBf16(arena: Arena, x: Tensor, down: boolean): Tensor {
   const out = down ? arena.tensor(half(x.rows), x.cols) : arena.tensor(x.rows, half(x.cols));
   arena.backend.run("to_bf16", [out, x, down], (x.rows * x.cols) / 4);
   return out;
-}
-
-/** As `matmul`, but in bfloat16 if the back end trains in mixed precision and the product is large. */
-export function trainingMatmul(arena: Arena, c: Tensor, a: Tensor, b: Tensor, options: MatmulOptions = {}): void {
-  const { transposeA = false, transposeB = false } = options;
-  const depth = transposeA ? a.rows : a.cols;
-  check(depth === (transposeB ? b.cols : b.rows), "a product's depth");
-  if (!arena.backend.mixedPrecision || Math.min(c.rows, c.cols, depth) < LEAST_SIDE) {
-    matmul(arena.backend, c, a, b, options);
-    return;
-  }
-  arena.borrow(() =>
-    matmul(arena.backend, c, toBf16(arena, a, transposeA), toBf16(arena, b, !transposeB), { ...options, bf16: true }),
-  );
 }
 
 /** A (rows, cols) right operand of a recurrence, in bfloat16 and in the order that the kernel reads it. */
@@ -41,7 +24,7 @@ export class PackedBf16 {
     readonly rows: number,
     readonly cols: number,
   ) {
-    check(backend.hasBf16, "packed bfloat16");
+    check(backend.pairs === "bf16", "packed bfloat16");
     this.packed = new Packed(backend, half(rows), cols);
   }
 

@@ -15,6 +15,7 @@ export class LabelGraph {
   /** How many pairs are allowed. */
   readonly pairCount: number = 0;
   readonly exits: Tensor;
+  readonly arrivals: Tensor;
   readonly junctions: Tensor;
   private readonly pairOffsets: number[];
 
@@ -36,9 +37,17 @@ export class LabelGraph {
     }
     this.labelCount = labels.length;
     this.exits = backend.allocate(labels.length, 2);
-    this.junctions = backend.allocate(ranges.length, 2);
+    this.arrivals = backend.allocate(labels.length, 2);
+    this.junctions = backend.allocate(ranges.length, 4);
     this.exits.ints.set(exits);
-    this.junctions.ints.set(ranges.flat());
+    const arriving = ranges.map((): number[] => []);
+    for (const [label, { to }] of labels.entries()) arriving[to].push(label);
+    this.arrivals.ints.set(arriving.flat().flatMap((label) => [label, exits[2 * label + 1]]));
+    let row = 0;
+    for (const [junction, { length }] of arriving.entries()) {
+      this.junctions.ints.set([...ranges[junction], row, row + length], 4 * junction);
+      row += length;
+    }
   }
 
   /** The labels that may follow one, in the order of their pairs. */
@@ -75,7 +84,7 @@ export interface ForwardSums {
 function chainArguments(arena: Arena, { labels, sequences, emissions, transitions }: Chain): KernelArgument[] {
   check(emissions.hasShape(sequences.rows, labels.labelCount) && transitions.hasShape(1, labels.pairCount), "a chain");
   const scratch = arena.tensor(sequences.count, 3 * labels.labelCount);
-  return [emissions, sequences.tensor, labels.exits, labels.junctions, transitions, scratch];
+  return [emissions, sequences.tensor, labels.exits, labels.arrivals, labels.junctions, transitions, scratch];
 }
 
 const cyclesOf = ({ labels, sequences }: Chain): number => sequences.rows * (labels.pairCount + 20 * labels.labelCount);

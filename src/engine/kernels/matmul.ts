@@ -31,13 +31,13 @@ export interface MatmulOptions {
   /** Add to `c` instead of replacing it. The bias is then left out. */
   accumulate?: boolean;
   bias?: Tensor;
-  /** Both operands are in bfloat16, as `toBf16` makes them. */
-  bf16?: boolean;
+  /** Both operands are the back end's pairs. Whole numbers need a scale for each row of `c`, and for each column. */
+  pairs?: readonly [rowScales?: Tensor, columnScales?: Tensor];
 }
 
 /** c = a·b + bias */
 export function matmul(backend: Backend, c: Tensor, a: Tensor, b: Tensor | Packed, options: MatmulOptions = {}): void {
-  const { transposeA = false, transposeB = false, accumulate = false, bias, bf16 = false } = options;
+  const { transposeA = false, transposeB = false, accumulate = false, bias, pairs } = options;
   const depth = transposeA ? a.rows : a.cols;
   const isPacked = b instanceof Packed;
   check(depth > 0 && (transposeA ? a.cols : a.rows) === c.rows, "matmul's left operand");
@@ -46,9 +46,16 @@ export function matmul(backend: Backend, c: Tensor, a: Tensor, b: Tensor | Packe
     "matmul's right operand",
   );
   check(bias?.hasShape(1, c.cols) ?? true, "matmul's bias");
-  check(!bf16 || backend.hasBf16, "matmul in bfloat16");
+  const [rowScales, columnScales] = pairs ?? [];
+  const isScaled = rowScales?.hasShape(c.rows, 1) && columnScales?.hasShape(c.cols, 1);
+  check(!pairs || backend.pairs === (isScaled ? "int16" : !rowScales && !columnScales && "bf16"), "matmul in pairs");
   const aLayout = transposeA ? LAYOUT.transposed : LAYOUT.plain;
   const bLayout = isPacked ? LAYOUT.packed : transposeB ? LAYOUT.transposed : LAYOUT.plain;
   const cycles = (Math.max(c.rows, 4) * c.cols * depth) / 16;
-  backend.run("matmul", [c, a, isPacked ? b.storage : b, bias, aLayout, bLayout, accumulate, bf16], cycles);
+  const operands = [c, a, isPacked ? b.storage : b, bias];
+  backend.run(
+    "matmul",
+    [...operands, aLayout, bLayout, accumulate, pairs !== undefined, rowScales, columnScales],
+    cycles,
+  );
 }

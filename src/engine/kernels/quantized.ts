@@ -8,15 +8,15 @@ import { ACTIVATIONS, type Activation } from "./transformer.ts";
 
 /** As in kernels/quantized.c. */
 const BF16 = 0;
+const [STEP, ROW_HEAD] = [1, 16];
 /** A deeper sum could overflow 32 bits. */
-const MAX_DEPTH = 1 << 17;
-const MAX_TRANSFORMED_DEPTH = 1 << 16;
+export const MAX_DEPTH = 1 << 16;
 
-/** How many 32-bit values it takes to hold `depth` integers of this many bits. */
-const lanesOf = (depth: number, bits: number): number => Math.ceil((depth * bits) / 32);
+/** How many 32-bit values it takes to hold `depth` integers of this many bits, which come in fours. */
+const lanesOf = (depth: number, bits: number): number => Math.ceil(depth / 4) * (bits / 8);
 
 /** The columns that a rounded row needs: a cache line for its range, and whole lines of levels, which may have 16 bits. */
-export const scratchWidth = (depth: number): number => 16 + 16 * Math.ceil(lanesOf(depth, 16) / 16);
+export const scratchWidth = (depth: number): number => ROW_HEAD + 16 * Math.ceil(lanesOf(depth, 16) / 16);
 
 /** A (rows, cols) right operand in whole numbers, in the order that the kernel reads it. */
 export class Quantized {
@@ -31,7 +31,7 @@ export class Quantized {
     /** By Hadamard's matrix, before it is rounded to 8 bits. */
     readonly isTransformed = false,
   ) {
-    check(rows > 0 && rows <= (isTransformed ? MAX_TRANSFORMED_DEPTH : MAX_DEPTH), "a quantised operand's depth");
+    check(rows > 0 && rows <= MAX_DEPTH, "a quantised operand's depth");
     const width = paddedWidth(cols);
     this.fields = [backend.allocate(lanesOf(rows, bits), width), backend.allocate(2, width), bits, isTransformed];
   }
@@ -61,6 +61,21 @@ export function widen(arena: Arena, out: Tensor, levels: Int8Array, scales: Floa
   });
 }
 
+/** Each row of `x`, or if `down` each column, as pairs of 16-bit whole numbers and a scale. For `matmul`. */
+export function toInt16(arena: Arena, x: Tensor, down: boolean): { pairs: Tensor; scales: Tensor } {
+  const depth = down ? x.rows : x.cols;
+  const [count, cycles] = [Math.ceil(depth / 2), (x.rows * x.cols) / 2];
+  check(depth > 0 && depth <= MAX_DEPTH && arena.backend.pairs === "int16", "toInt16");
+  if (down) {
+    const [pairs, scales] = [arena.tensor(count, x.cols), arena.tensor(x.cols, 1)];
+    arena.backend.run("round_columns", [pairs, scales, x], cycles);
+    return { pairs, scales };
+  }
+  const rounded = arena.tensor(x.rows, scratchWidth(depth));
+  arena.backend.run("round_rows", [rounded, x, 16, false, false, 0], cycles);
+  return { pairs: rounded.sliceColumns(ROW_HEAD, count), scales: rounded.sliceColumns(STEP, 1) };
+}
+
 export interface ProductOptions {
   bias?: Tensor;
   accumulate?: boolean;
@@ -77,7 +92,6 @@ export function matmulQuantized(
   { bias, accumulate = false, activation }: ProductOptions = {},
 ): void {
   check(a.cols === b.rows && c.hasShape(a.rows, b.cols) && (bias?.hasShape(1, c.cols) ?? true), "matmulQuantized");
-  check(!activation || a.cols <= MAX_TRANSFORMED_DEPTH, "an activated operand's depth");
   arena.borrow(() => {
     const rounded = arena.tensor(a.rows, scratchWidth(a.cols));
     const kind = activation ? ACTIVATIONS.indexOf(activation) : -1;

@@ -50,29 +50,30 @@ class Seq2Seq implements Network {
   }
 
   /** Hard attention: a step's input is its own token's row plus its previous symbol's. */
-  private decoderInputs(graph: Graph, states: Variable): (tokens: number[], previous: number[]) => Variable {
+  private decoderInputs(graph: Graph, states: Variable): { fromTokens: Variable; fromSymbols: Variable } {
     const embeddings = lookup(graph, this.symbolEmbedding, [...Array(this.startSymbol + 1).keys()]);
     const fromSymbols = linear(graph, [embeddings], this.decoder.symbol);
     const fromTokens = linear(graph, [states], this.decoder.token, this.decoder.bias);
-    return (tokens, previous) => gather(graph, [fromTokens, tokens], [fromSymbols, previous]);
+    return { fromTokens, fromSymbols };
   }
 
   /** Teacher forcing: each step reads the gold symbol before it. */
   private loss(graph: Graph, batch: readonly Sentence[]): number {
-    const inputsOf = this.decoderInputs(graph, this.encoder.encode(graph, batch).states);
+    const { fromTokens, fromSymbols } = this.decoderInputs(graph, this.encoder.encode(graph, batch).states);
     const written = batch.map((sentence) => linearize(sentence, this.labels));
     const targets = written.map((tokens) => tokens.flat());
     const tokens = written.flat().flatMap((symbols, token) => symbols.map(() => token));
     const previous = targets.flatMap((symbols) => [this.startSymbol, ...symbols.slice(0, -1)]);
     const steps = graph.sequences(targets.map((symbols) => symbols.length));
-    const hidden = recur(graph, "lstm", inputsOf(tokens, previous), [this.decoder.state], steps);
+    const inputs = gather(graph, [fromTokens, tokens], [fromSymbols, previous]);
+    const hidden = recur(graph, "lstm", inputs, [this.decoder.state], steps);
     return crossEntropy(graph, this.output.apply(graph, hidden), targets.flat());
   }
 
   /** Greedy decoding, all sentences in step. */
   predict(graph: Graph, batch: readonly Sentence[]): Span[][] {
     const { states, sequences } = this.encoder.encode(graph, batch);
-    const inputsOf = this.decoderInputs(graph, states);
+    const { fromTokens, fromSymbols } = this.decoderInputs(graph, states);
     const decoderStates = batch.map(({ words }) => new DecoderState(words.length, this.labels, this.grammar));
     const stepper = new LstmStepper(graph, this.decoder.state, batch.length);
     let running = decoderStates.map((decoderState, i) => ({
@@ -84,9 +85,11 @@ class Seq2Seq implements Network {
       graph.arena.borrow(() => {
         const tokens = running.map(({ decoderState, first }) => first + decoderState.token);
         const previous = running.map(({ last }) => last);
-        const { floats, stride } = this.output.apply(graph, stepper.step(inputsOf(tokens, previous))).value;
+        const hidden = stepper.step([fromTokens, tokens], [fromSymbols, previous]);
+        const { floats, stride } = this.output.apply(graph, hidden).value;
         for (const [row, run] of running.entries()) run.last = writeBest(run.decoderState, floats, row * stride);
       });
+      if (!running.some(({ decoderState }) => decoderState.done)) continue;
       stepper.keep(running.map(({ decoderState }) => !decoderState.done));
       running = running.filter(({ decoderState }) => !decoderState.done);
     }

@@ -31,7 +31,8 @@ export const bert: Comparison = async (bench) => {
       torch: () => bench.torch.call<Timed>("bert.time_forward", forward),
       bytes: () => runJob(bench, "bert", { ...forward, bits: 8 }),
       onnx: () => bench.torch.call<Timed>("bert_onnx.time_forward", { ...forward, model }),
-      tuned: () => runJob(bench, "bert", { ...tuning, bits: 32, classes: CLASSES }),
+      tuned: () => runJob(bench, "bert", { ...tuning, bits: 16, classes: CLASSES }),
+      floatTuned: () => runJob(bench, "bert", { ...tuning, bits: 32, classes: CLASSES }),
       torchTuned: () => bench.torch.call<Timed>("bert.time_tuning", { ...tuning, classes: CLASSES }),
     });
     const [unit, PyTorch] = ["words/s", speeds(runs.torch)];
@@ -50,6 +51,12 @@ export const bert: Comparison = async (bench) => {
         ours: speeds(runs.tuned),
         peers: { PyTorch: speeds(runs.torchTuned) },
         target: TARGETS.tuning,
+      },
+      {
+        work: "fine-tuning, float32",
+        unit,
+        ours: speeds(runs.floatTuned),
+        peers: { PyTorch: speeds(runs.torchTuned) },
       },
       {
         work: "fine-tuning, peak memory",

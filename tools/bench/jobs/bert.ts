@@ -20,7 +20,8 @@ interface Work {
   name: string;
   batches: Words[][];
   threads: number;
-  bits: 8 | 32;
+  /** In fine-tuning, 16 is mixed precision. */
+  bits: 8 | 16 | 32;
   /** Of the head. With them, every layer is fine-tuned. */
   classes?: number;
 }
@@ -28,7 +29,12 @@ interface Work {
 export async function run({ name, batches, threads, bits, classes }: Work) {
   const backend = await openBackend({ threads });
   const files = await readBert(name, {});
-  const config = { shape: files.shape, context: 0, bits, tunedLayers: classes ? files.shape.layers : 0 };
+  const config = {
+    shape: files.shape,
+    context: 0,
+    bits: bits === 8 ? 8 : 32,
+    tunedLayers: classes ? files.shape.layers : 0,
+  };
   const store = new ParameterStore(backend, { tensors: new Map(), metadata: {} }, { corpus: [], seed: 1 });
   const arena = new Arena(backend);
   const record = { kind: "bert", name, config, hub: files.hub } as const;
@@ -36,7 +42,7 @@ export async function run({ name, batches, threads, bits, classes }: Work) {
 
   const forward = (batch: Words[]): void => void arena.borrow(() => bert.read(new Graph(arena), batch));
   function tuning(classes: number): (batch: Words[]) => void {
-    backend.mixedPrecision = backend.hasBf16;
+    backend.mixedPrecision = bits === 16;
     const head = new Linear(store, "head", bert.size, classes);
     const optimizer = new Adam(arena, store.parameters.values(), { beta1: 0.9, beta2: 0.999 });
     let step = 0;

@@ -13,8 +13,8 @@ const WARM_UP_SENTENCES = 32;
 function flopsOf(kernel: string, args: readonly KernelArgument[]): number {
   if (kernel === "matmul") {
     const [c, a] = args as Tensor[];
-    const isBf16 = args.at(-1);
-    return (isBf16 ? 4 : 2) * c.cols * a.rows * a.cols;
+    const isInPairs = args[7];
+    return (isInPairs ? 4 : 2) * c.cols * a.rows * a.cols;
   }
   if (kernel !== "recur" && kernel !== "recur_backward") return 0;
   const [outputs, inputs, , sequences, weights] = args as Tensor[];
