@@ -15,13 +15,17 @@ const TYPES: Record<string, string> = {
 const PREFIX = "/some/folder/";
 
 /** Serves a folder on loopback as the plainest of hosts would, for tests and screenshots. */
-export async function hostFolder(folder: string): Promise<{ url: string; requests: string[]; close: () => void }> {
+export async function hostFolder(
+  folder: string,
+  headers: Record<string, string> = {},
+): Promise<{ url: string; requests: string[]; close: () => void }> {
   const requests: string[] = [];
   const server = createServer(async (request, response) => {
     requests.push(`${request.method} ${request.url}`);
     const { pathname } = new URL(request.url ?? "/", "http://host");
     const name = pathname.slice(PREFIX.length) || "index.html";
     const content = pathname.startsWith(PREFIX) && (await readFile(join(folder, name)).catch(() => undefined));
+    for (const [header, value] of Object.entries(headers)) response.setHeader(header, value);
     if (content) response.setHeader("content-type", TYPES[extname(name)] ?? "application/octet-stream").end(content);
     else response.writeHead(404).end();
   });

@@ -1,4 +1,5 @@
 // Runs the tests that `npm run test:portable` runs, or those that the arguments name, with Windows' Node under Wine.
+// Run `npm run build` first.
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

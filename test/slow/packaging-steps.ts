@@ -5,13 +5,14 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { afterAll, expect } from "vitest";
+import { installed } from "../../scripts/installed.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "laminer-package-"));
 // On a slow disk this takes longer than Vitest lets a worker stay silent.
 afterAll(() => rm(scratch, { recursive: true, force: true }));
 
 export const SENTENCE = "Maria Lopez left the Bank of China for the University of Texas at Austin.";
-export const NO_COMPILER = { CC: "no-such-compiler" };
+export const bun = () => join(installed("@oven/bun-linux-x64", "1.5.0"), "bin/bun");
 export const USER_ENV = {
   ...process.env,
   PATH: process.env.PATH.split(delimiter)
@@ -60,12 +61,12 @@ export async function pack(clone: string) {
   return join(scratch, output.trim());
 }
 
-/** A new project, after `npm install` with these arguments. */
-export async function installInto(name: string, args: string[], env = {}) {
+/** A new project, after `npm install` or another command has run with these arguments. */
+export async function installInto(name: string, args: string[], command = ["npm", "install"]) {
   const app = join(scratch, name);
   mkdirSync(app);
   writeFileSync(join(app, "package.json"), '{"private": true, "type": "module"}');
-  await run(app, ["npm", "install", ...args], env);
+  await run(app, [...command, ...args]);
   return app;
 }
 
