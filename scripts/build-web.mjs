@@ -37,7 +37,7 @@ function copyPage(page, folder) {
 async function buildPlayground() {
   const licences = await bundle({
     entryPoints: ["main.ts", "worker.ts", "main.css"].map((name) => `web/playground/${name}`),
-    // The worker looks for ../kernels/*.wasm, as src/browser.ts does.
+    // The worker looks for ../kernels/*.wasm, as src/browser-assets.ts does.
     outdir: "dist/web/app",
     format: "esm",
     splitting: true,
@@ -73,7 +73,7 @@ async function buildReport() {
   writeFileSync("dist/report/main.js", asComment(licences), { flag: "a" });
 }
 
-/** src/browser.ts loads the patterns from ../dist/patterns.js, in the package and in the playground alike. */
+/** src/browser-assets.ts loads the patterns from ../dist/patterns.js, in the package and in the playground alike. */
 async function buildPatterns() {
   const outdir = "dist/web/dist";
   const licences = await bundle({ entryPoints: { patterns: "src/rules/patterns/find.ts" }, outdir, format: "esm" });

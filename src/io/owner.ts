@@ -26,15 +26,20 @@ function processStatus(pid: number): { isZombie: boolean; start?: string } {
   return { isZombie: fields[0] === "Z", start: fields[19] };
 }
 
-/** Process ids mean nothing across containers, so each container counts as a machine. */
-const MACHINE = createHash("sha256")
-  .update(hostname() + fromProc(readlinkSync, "self/ns/pid"))
-  .digest("hex")
-  .slice(0, 8);
-const THIS_PROCESS = `${MACHINE}-${process.pid}-${processStatus(process.pid).start ?? 0}`;
+let thisProcess: string | undefined;
+
+/** Not known before it is needed, since Deno asks the user's leave to read the machine's name. */
+function describeThisProcess(): string {
+  // Process ids mean nothing across containers, so each container counts as a machine.
+  const machine = createHash("sha256").update(hostname() + fromProc(readlinkSync, "self/ns/pid"));
+  return `${machine.digest("hex").slice(0, 8)}-${process.pid}-${processStatus(process.pid).start ?? 0}`;
+}
 
 /** Different at each call. */
-export const newOwner = (): string => `${THIS_PROCESS}-${randomUUID().slice(0, 8)}`;
+export function newOwner(): string {
+  thisProcess ??= describeThisProcess();
+  return `${thisProcess}-${randomUUID().slice(0, 8)}`;
+}
 
 /** `unsure`: a process has that id, but may be a later one. Windows soon gives an id out again. */
 type State = "running" | "ended" | "unsure" | "elsewhere";
@@ -42,7 +47,7 @@ type State = "running" | "ended" | "unsure" | "elsewhere";
 export function processOf(owner: string): { pid: number; state: State } {
   const [machine, id, began] = owner.split("-");
   const pid = Number(id);
-  if (machine !== MACHINE) return { pid, state: "elsewhere" };
+  if (machine !== newOwner().split("-")[0]) return { pid, state: "elsewhere" };
   const { isZombie, start = began } = processStatus(pid);
   if (!exists(pid) || isZombie || (start !== began && began !== "0")) return { pid, state: "ended" };
   return { pid, state: began === "0" ? "unsure" : "running" };

@@ -68,7 +68,13 @@ export function runtimeSuite(app: () => string) {
 
     test.each([
       ["Bun", (args) => run(app(), [bun(), ...args])],
-      ["Deno", (args) => run(app(), [deno(), "run", "--allow-all", ...args], { DENO_NO_UPDATE_CHECK: "1" })],
+      [
+        "Deno",
+        (args) =>
+          run(app(), [deno(), "run", "--allow-read", "--allow-env", "--allow-ffi", ...args], {
+            DENO_NO_UPDATE_CHECK: "1",
+          }),
+      ],
       ["Windows' Node under Wine", underWine],
     ])("%s tags with the addon, also on a worker", async (_, runProgram) => {
       expect(await runProgram([MAIN, "--version"])).toContain("back end: native");
