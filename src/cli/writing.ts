@@ -49,13 +49,22 @@ export async function refuseOverwrite(output: string, inputs: readonly string[])
   await refuseIfInput(await statusOf(output), output, inputs);
 }
 
+/** Windows does not describe every kind of handle. */
+function statusOfStream(descriptor: number): BigIntStats | undefined {
+  try {
+    return fstatSync(descriptor, { bigint: true });
+  } catch {
+    return undefined;
+  }
+}
+
 async function refuseIfInput(target: BigIntStats | undefined, name: string, inputs: readonly string[]): Promise<void> {
   if (target === undefined || !(target.isFile() || target.isDirectory())) return;
   for (const input of inputs) {
     // An input that cannot be listed is reported by whatever reads it.
     const files = await listFiles([input], new Report({})).catch(() => []);
     for (const path of [input, ...files.flatMap((file) => [file.path, file.textPath ?? file.path])]) {
-      const status = path === "-" ? fstatSync(0, { bigint: true }) : await statusOf(path);
+      const status = path === "-" ? statusOfStream(0) : await statusOf(path);
       // A disk with no file numbers gives 0 for each.
       if (target.ino === 0n ? isSameFile(path, name) : status?.dev === target.dev && status.ino === target.ino) {
         throw new UsageError(`${name} is also an input, and would be overwritten. Write to another place.`);
@@ -77,7 +86,7 @@ export async function checkOutput(
   content?: { predicted: boolean },
 ): Promise<void> {
   const { output = "-" } = flags;
-  if (output === "-") return refuseIfInput(fstatSync(1, { bigint: true }), "standard output", inputs);
+  if (output === "-") return refuseIfInput(statusOfStream(1), "standard output", inputs);
   await refuseOverwrite(output, inputs);
   await (await import("../api/write-corpus.ts")).checkCorpusOutput(output, writeOptionsOf(flags), content);
 }
