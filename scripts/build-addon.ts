@@ -31,21 +31,22 @@ interface Target {
   triple: string;
   /** Best first. The last runs on every processor of the target. */
   sets: InstructionSet[];
+  /** In place of that of its set. */
+  processor?: string;
   flags: string[];
 }
 
 const X64: InstructionSet[] = ["bf16", "vnni", "avx512", "avx2", "baseline"];
-const ARM64: InstructionSet[] = ["dotprod", "neon"];
 const LINUX = ["-D_GNU_SOURCE"];
 /** The linker signs an ARM64 addon ad hoc, without which macOS would not load it. */
 const MACOS = ["-Wl,-undefined,dynamic_lookup", "-Wl,-install_name,laminer.node"];
 
 const TARGETS: Record<string, Target> = {
   "linux-x64": { triple: "x86_64-linux-gnu.2.17", sets: X64, flags: LINUX },
-  "linux-arm64": { triple: "aarch64-linux-gnu.2.17", sets: ARM64, flags: LINUX },
+  "linux-arm64": { triple: "aarch64-linux-gnu.2.17", sets: ["dotprod", "neon"], flags: LINUX },
   // Few Macs have AVX-512, and macOS hides it from the usual check.
   "darwin-x64": { triple: "x86_64-macos.11.0", sets: ["avx2", "baseline"], flags: MACOS },
-  "darwin-arm64": { triple: "aarch64-macos.11.0", sets: ARM64, flags: MACOS },
+  "darwin-arm64": { triple: "aarch64-macos.11.0", sets: ["dotprod"], processor: "apple_m1", flags: MACOS },
   "win32-x64": { triple: "x86_64-windows-gnu", sets: X64, flags: [] },
 };
 const HERE = `${process.platform}-${process.arch}`;
@@ -64,8 +65,8 @@ const { values: options, positionals } = parseArgs({
 const digest = sourcesDigest() as string;
 const pathOf = (name: string): string => join(KERNELS_FOLDER, "build", `${name}.node`);
 
-async function compile({ triple, flags }: Target, set: InstructionSet, args: string[]): Promise<void> {
-  const all = ["cc", "-target", triple, `-mcpu=${PROCESSORS[set]}`, ...FLAGS, ...flags, ...args];
+async function compile({ triple, processor, flags }: Target, set: InstructionSet, args: string[]): Promise<void> {
+  const all = ["cc", "-target", triple, `-mcpu=${processor ?? PROCESSORS[set]}`, ...FLAGS, ...flags, ...args];
   await promisify(execFile)(zig(), all, { cwd: KERNELS_FOLDER }).catch(({ stderr, message }) => {
     throw new Error(`${triple}, ${set}:\n${stderr || message}`);
   });
