@@ -32,12 +32,13 @@ async function compare(bench: Bench, arch: Arch): Promise<{ rows: Row[]; note: s
     one: () => runJob(bench, "tag", { ...ours, threads: 1, backend: "native" }, { oneCore: true }),
     peerOne: () => bench.torch.call<Tagged>("taggers.time_tagging", { ...theirs, threads: 1 }),
     onnxOne: () => onnx(1),
+    unpruned: async () => (exported ? [await bench.torch.call<Tagged>("taggers.time_tagging", { ...theirs, threads: 1, shortcuts: false })] : []),
     wasm: () => runJob(bench, "tag", { ...ours, threads: 1, backend: "wasm" }, { oneCore: true }),
     two: () => runJob(bench, "tag", { ...ours, threads: 2, backend: "native" }),
     peerTwo: () => bench.torch.call<Tagged>("taggers.time_tagging", { ...theirs, threads: 2 }),
     onnxTwo: () => onnx(2),
   });
-  const row = (how: string, own: Timed[], peer: Timed[], target: number, name = "PyTorch"): Row => {
+  const row = (how: string, own: Timed[], peer: Timed[], target?: number, name = "PyTorch"): Row => {
     return { work: `${arch}, ${how}`, unit: "tokens/s", ours: speeds(own), peers: { [name]: speeds(peer) }, target };
   };
   const rows = [
@@ -50,6 +51,7 @@ async function compare(bench: Bench, arch: Arch): Promise<{ rows: Row[]; note: s
     `Under wasm: ${outcome(runs.wasm[0])}. PyTorch: ${outcome(runs.peerOne[0])}.`;
   if (exported) {
     const name = "ONNX Runtime, 8 bits";
+    rows.push(row("1 thread", runs.one, runs.unpruned.flat(), undefined, "PyTorch with no pruning"));
     rows.push(row("1 thread", runs.one, runs.onnxOne.flat(), TARGETS.onnx, name));
     rows.push(row("2 threads", runs.two, runs.onnxTwo.flat(), TARGETS.onnx, name));
     note += ` ONNX Runtime: ${outcome(runs.onnxOne[0][0])}.`;

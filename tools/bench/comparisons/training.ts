@@ -12,12 +12,15 @@ export const training: Comparison = async (bench) => async () => {
   for (const arch of ARCHS) {
     const work = await trainingWork(bench, arch);
     for (const threads of [1, 2]) {
-      const { ours, theirs } = await alternate(bench, {
+      const { ours, theirs, plain } = await alternate(bench, {
         ours: () => runJob(bench, "train", { ...work, threads }, { oneCore: threads === 1 }),
         theirs: () => bench.torch.call<Timed>("taggers.time_training", { ...work, threads }),
+        plain: async () => (arch === "span" && threads === 1 ? [await bench.torch.call<Timed>("taggers.time_training", { ...work, threads, shortcuts: false })] : []),
       });
       const figures = { unit: "tokens/s", ours: speeds(ours), peers: { PyTorch: speeds(theirs) } };
       rows.push({ work: `${arch}, ${onThreads(threads)}`, ...figures, target: TARGETS[arch] });
+      if (plain.flat().length === 0) continue;
+      rows.push({ work: `${arch}, 1 thread`, ...figures, peers: { "PyTorch with all negatives": speeds(plain.flat()) } });
     }
   }
   const sizes = ARCHS.map((arch) => `${bench.scaled(TAGGERS[arch].trained)} for ${arch}`).join(", ");

@@ -86,7 +86,7 @@ export async function torchModel(bench: Bench, arch: Arch): Promise<string> {
 /** PyTorch's `span`, for ONNX Runtime. */
 export async function onnxModel(bench: Bench): Promise<string> {
   const model = await torchModel(bench, "span");
-  return bench.cached("span.onnx", model, (output) => bench.torch.call("span_onnx.export", { model, output }));
+  return bench.cached("span-onnx", model, (output) => bench.torch.call("span_onnx.export", { model, output }));
 }
 
 /** Sentences that the tagging models have not learnt from: a few to warm up on, and `count` others. */

@@ -22,7 +22,7 @@ WARM_UP_BATCHES = 2
 WARM_UP_SHARE = 0.02
 
 Tokens = paper_models.Tokens | span_model.Tokens
-Example = tuple[Tokens, Tensor]
+Example = tuple[Tokens, Tensor | span_model.Target]
 
 
 def share_of_rate(schedule: str, epochs_done: float, epochs: int) -> float:
@@ -95,10 +95,11 @@ def count_tokens(sentences: Sequence[Sentence]) -> int:
     return sum(len(sentence.words) for sentence in sentences)
 
 
-def time_training(arch: str, settings: dict[str, Any], corpus: str, threads: int) -> dict[str, float]:
+def time_training(arch: str, settings: dict[str, Any], corpus: str, threads: int, shortcuts: bool = True) -> dict[str, float]:
     use_threads(threads)
     sentences = read_three_line(corpus)
     tagger = Tagger(arch, sentences, settings)
+    tagger.decoder.shortcuts = shortcuts
     examples = tagger.examples(sentences)
     tagger.train_epoch(examples[: WARM_UP_BATCHES * tagger.batch])
     began = time.perf_counter()
@@ -123,9 +124,10 @@ def load(model: str) -> Tagger:
     return torch.load(model, weights_only=False)
 
 
-def time_tagging(model: str, warm: str, text: str, threads: int) -> dict[str, float]:
+def time_tagging(model: str, warm: str, text: str, threads: int, shortcuts: bool = True) -> dict[str, float]:
     use_threads(threads)
     tagger, sentences = load(model), read_three_line(text)
+    tagger.decoder.shortcuts = shortcuts
     tagger.tag([tagger.encoder.look_up(sentence) for sentence in read_three_line(warm)])
     looked_up = [tagger.encoder.look_up(sentence) for sentence in sentences]
     began = time.perf_counter()
