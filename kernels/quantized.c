@@ -302,8 +302,11 @@ typedef struct {
 } QuantizedProduct;
 
 // A tile's rows, and its vectors across. A product may need registers besides its sum.
-#if defined(__AVX512F__) || defined(__aarch64__)
+#if defined(__AVX512F__)
 #define INTEGER_TILE_ROWS 6
+#define INTEGER_TILE_WIDTH 4
+#elif defined(__aarch64__)
+#define INTEGER_TILE_ROWS 5
 #define INTEGER_TILE_WIDTH 4
 #elif defined(__wasm_simd128__)
 #define INTEGER_TILE_ROWS 4
@@ -374,8 +377,8 @@ typedef void IntegerTile(const QuantizedProduct *p, Ahead *ahead, int row, int c
 UP_TO(INTEGER_TILE_ROWS, INTEGER_TILES, 8) UP_TO(INTEGER_TILE_ROWS, INTEGER_TILES, 16)
 INTEGER_TILE(narrow, NARROW_ROWS, 1, 8) INTEGER_TILE(narrow, NARROW_ROWS, 1, 16)
 
-// Each strip fetches its share of the `next` block of weights, if that is given, and otherwise what `ahead` has.
-static void integer_block(const QuantizedProduct *p, Range rows, Range cols, Matrix next, Ahead *ahead) {
+// With `fetches_own`, each strip fetches the next one's part of c, and its share of the `next` block of weights.
+static void integer_block(const QuantizedProduct *p, Range rows, Range cols, Matrix next, Ahead *ahead, int fetches_own) {
   static const struct { IntegerTile *wide, *panel, *narrow; } tiles[2][INTEGER_TILE_ROWS] = {
       {UP_TO(INTEGER_TILE_ROWS, INTEGER_NAMES, 8)}, {UP_TO(INTEGER_TILE_ROWS, INTEGER_NAMES, 16)}};
   int row = rows.from, is_short = p->b.bits == 16;
@@ -384,8 +387,9 @@ static void integer_block(const QuantizedProduct *p, Range rows, Range cols, Mat
       (is_short ? integer_narrow_NARROW_ROWS_16 : integer_narrow_NARROW_ROWS_8)(p, NULL, row, cols.from);
   for (int height; row < rows.to; row += height) {
     height = strip_height(rows.to - row, INTEGER_TILE_ROWS);
-    if (next.rows > 0) {
+    if (fetches_own) {
       clear_ahead(ahead, rows.to - rows.from < 128 ? QUICKLY : SLOWLY);
+      add_ahead(ahead, row_of(p->c, row + height) + cols.from, p->c.stride, least(height, rows.to - row - height), cols.to - cols.from);
       add_share_ahead(ahead, next, row - rows.from, height, rows.to - rows.from);
     }
     int col = cols.from;
@@ -398,14 +402,14 @@ static void integer_block(const QuantizedProduct *p, Range rows, Range cols, Mat
 
 enum { COLUMN_UNIT = INTEGER_TILE_WIDTH * LANES };
 
-// Meanwhile it fetches what `ahead` has, or if that is nothing, its own weights.
+// Meanwhile it fetches what `ahead` has, or if that is nothing, what it will need itself.
 static void multiply_integers(const QuantizedProduct *p, Range rows, Range cols, Ahead *ahead) {
   int lanes = p->b.levels.rows, width = (WEIGHT_BLOCK_BYTES / (4 * lanes * COLUMN_UNIT) + 1) * COLUMN_UNIT;
-  int fetches_weights = ahead->next == ahead->end;
+  int fetches_own = ahead->next == ahead->end && cols.to - cols.from > PANEL;
   for (int from = cols.from; from < cols.to; from += width) {
     Range block = {from, least(cols.to, from + width)};
-    int pieces = fetches_weights ? least(width, cols.to - block.to) * lanes / PIECE : 0;
-    integer_block(p, rows, block, (Matrix){{p->b.levels.floats + (size_t)block.to * lanes}, pieces, PIECE, PIECE, 0}, ahead);
+    int pieces = least(width, cols.to - block.to) * lanes / PIECE;
+    integer_block(p, rows, block, (Matrix){{p->b.levels.floats + (size_t)block.to * lanes}, pieces, PIECE, PIECE, 0}, ahead, fetches_own);
   }
 }
 

@@ -64,7 +64,8 @@ export function gather(
 
 /** y = a + b */
 export function add(graph: Graph, a: Variable, b: Variable): Variable {
-  const all = Array.from({ length: a.value.rows }, (_, row) => row);
+  const all = new Int32Array(a.value.rows);
+  for (let row = 0; row < all.length; row++) all[row] = row;
   return gather(graph, [a, all], [b, all]);
 }
 

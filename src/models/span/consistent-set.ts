@@ -32,6 +32,7 @@ export function bestConsistentSet(candidates: readonly Span[], threshold: number
   }
   const ranges = rangesOf(candidates, threshold, overlap.coincide);
   if (overlap.cross || ranges.length < 2) return ranges.flatMap(({ spans }) => spans);
+  if (allFit(ranges, overlap.nest)) return ranges.flatMap(({ spans }) => spans).sort(compareSpans);
 
   const length = ranges.reduce((last, { end }) => Math.max(last, end), 0);
   const endingAt = Array.from({ length: length + 1 }, (): Range[] => []);
@@ -44,6 +45,17 @@ export function bestConsistentSet(candidates: readonly Span[], threshold: number
     }
   }
   return [...spansOf(sweep(endingAt, 0, length, false))].sort(compareSpans);
+}
+
+/** As they do in most sentences, which then need no search. */
+function allFit(ranges: readonly Range[], mayNest: boolean): boolean {
+  const openEnds: number[] = [];
+  for (const { start, end } of ranges) {
+    while (openEnds.length > 0 && openEnds[openEnds.length - 1] <= start) openEnds.pop();
+    if (openEnds.length > 0 && (!mayNest || openEnds[openEnds.length - 1] < end)) return false;
+    openEnds.push(end);
+  }
+  return true;
 }
 
 const isInside = (inner: Span, outer: Span): boolean =>

@@ -43,6 +43,7 @@ export const peak: Comparison = async (bench) => {
     }
     const notes = [
       `Only matrix products are counted, against the time of whole steps. MFLOP a token: ${[...costs].join(", ")}.`,
+      "Products in 16 bits count like the others, and the peak is that of float32.",
       "The peak is measured: tools/bench/jobs/peak.c runs independent multiply-adds on registers, in one process or in two at once.",
     ];
     return { rows, notes };

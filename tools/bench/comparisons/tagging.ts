@@ -32,7 +32,10 @@ async function compare(bench: Bench, arch: Arch): Promise<{ rows: Row[]; note: s
     one: () => runJob(bench, "tag", { ...ours, threads: 1, backend: "native" }, { oneCore: true }),
     peerOne: () => bench.torch.call<Tagged>("taggers.time_tagging", { ...theirs, threads: 1 }),
     onnxOne: () => onnx(1),
-    unpruned: async () => (exported ? [await bench.torch.call<Tagged>("taggers.time_tagging", { ...theirs, threads: 1, shortcuts: false })] : []),
+    unpruned: async () =>
+      exported
+        ? [await bench.torch.call<Tagged>("taggers.time_tagging", { ...theirs, threads: 1, shortcuts: false })]
+        : [],
     wasm: () => runJob(bench, "tag", { ...ours, threads: 1, backend: "wasm" }, { oneCore: true }),
     two: () => runJob(bench, "tag", { ...ours, threads: 2, backend: "native" }),
     peerTwo: () => bench.torch.call<Tagged>("taggers.time_tagging", { ...theirs, threads: 2 }),

@@ -7,7 +7,7 @@ import { ARCHS, type Arch, laminerModel, trainingWork, unseenText } from "../har
 
 /** Two trainings that share the cores must between them do nearly as much as one that has them all. */
 const TARGETS = { training: 1.7, tagging: 1.85, crowded: 0.9 };
-const STREAM = { sentences: 8000, seconds: 4 };
+const STREAM = { sentences: 8000, seconds: 3 };
 
 type Run = (threads?: number) => Promise<Timed>;
 

@@ -15,17 +15,25 @@ export const training: Comparison = async (bench) => async () => {
       const { ours, theirs, plain } = await alternate(bench, {
         ours: () => runJob(bench, "train", { ...work, threads }, { oneCore: threads === 1 }),
         theirs: () => bench.torch.call<Timed>("taggers.time_training", { ...work, threads }),
-        plain: async () => (arch === "span" && threads === 1 ? [await bench.torch.call<Timed>("taggers.time_training", { ...work, threads, shortcuts: false })] : []),
+        plain: async () =>
+          arch === "span" && threads === 1
+            ? [await bench.torch.call<Timed>("taggers.time_training", { ...work, threads, shortcuts: false })]
+            : [],
       });
       const figures = { unit: "tokens/s", ours: speeds(ours), peers: { PyTorch: speeds(theirs) } };
       rows.push({ work: `${arch}, ${onThreads(threads)}`, ...figures, target: TARGETS[arch] });
       if (plain.flat().length === 0) continue;
-      rows.push({ work: `${arch}, 1 thread`, ...figures, peers: { "PyTorch with all negatives": speeds(plain.flat()) } });
+      rows.push({
+        work: `${arch}, 1 thread`,
+        ...figures,
+        peers: { "PyTorch with all negatives": speeds(plain.flat()) },
+      });
     }
   }
   const sizes = ARCHS.map((arch) => `${bench.scaled(TAGGERS[arch].trained)} for ${arch}`).join(", ");
   const notes = [
     `One epoch on GENIA sentences (${sizes}), with the settings that all of GENIA gets and no vectors.`,
+    "That of span is its second.",
     "Those for lstm-crf hold all of GENIA's combinations of tags.",
     "PyTorch's word look-up and targets are outside its timings.",
   ];

@@ -6,11 +6,14 @@ import type { Bench } from "./bench.ts";
 import { genia, geniaFile, type Lines, spansOf, writeSentences } from "./corpora.ts";
 import { type JobInput, runCommand } from "./laminer.ts";
 
-/** Sentences to time training on and tagging on, and the epochs after which a model finds a usual number of spans. */
+/**
+ * Sentences to time training on and tagging on, and the epochs after which a model finds a usual number of spans.
+ * `timedEpoch` counts from 1. The first of `span` is unlike the others, since nearly every span is then a hard negative.
+ */
 export const TAGGERS = {
-  seq2seq: { preset: "paper", trained: 256, tagged: 2000, epochs: 2 },
-  "lstm-crf": { preset: "paper", trained: 256, tagged: 2000, epochs: 2 },
-  span: { preset: "default", trained: 3000, tagged: 8000, epochs: 3 },
+  seq2seq: { preset: "paper", trained: 256, timedEpoch: 1, tagged: 2000, epochs: 2 },
+  "lstm-crf": { preset: "paper", trained: 256, timedEpoch: 1, tagged: 2000, epochs: 2 },
+  span: { preset: "default", trained: 1500, timedEpoch: 2, tagged: 8000, epochs: 3 },
 } as const;
 export type Arch = keyof typeof TAGGERS;
 export const ARCHS = Object.keys(TAGGERS) as Arch[];
@@ -55,7 +58,12 @@ function newTagsFirst(sentences: readonly Lines[]): Lines[] {
 export async function trainingWork(bench: Bench, arch: Arch): Promise<JobInput<"train">> {
   const all = genia(bench, "train");
   const sentences = (arch === "lstm-crf" ? newTagsFirst(all) : all).slice(0, bench.scaled(TAGGERS[arch].trained));
-  return { arch, settings: await settingsOf(bench, arch), corpus: writeSentences(bench, `train-${arch}`, sentences) };
+  return {
+    arch,
+    epochs: TAGGERS[arch].timedEpoch,
+    settings: await settingsOf(bench, arch),
+    corpus: writeSentences(bench, `train-${arch}`, sentences),
+  };
 }
 
 async function recipeOf(bench: Bench, arch: Arch) {

@@ -1,4 +1,4 @@
-// One epoch through the public `train`, after a short one that warms the JavaScript up.
+// The last epoch through the public `train`, after a short one that warms the JavaScript up.
 import type { KernelArgument } from "../../../src/engine/backend.ts";
 import type { Tensor } from "../../../src/engine/tensor.ts";
 import type { Progress, TrainOptions } from "../../../src/index.ts";
@@ -34,8 +34,9 @@ function countFlops(): { flops: number } {
 
 export async function run({
   corpus,
+  epochs,
   ...choices
-}: Pick<TrainOptions, "arch" | "settings" | "threads"> & { corpus: string }) {
+}: Pick<TrainOptions, "arch" | "settings" | "threads"> & { corpus: string; epochs: number }) {
   const documents = await readCorpus(corpus);
   const options = { ...choices, dev: "none", epochs: 1 } as const;
   const count = countFlops();
@@ -46,6 +47,6 @@ export async function run({
   const onProgress = (progress: Progress): void => {
     if (progress.kind === "epoch") speed = progress.tokensPerSecond;
   };
-  const { info } = await train(documents, { ...options, onProgress });
-  return { speed, flopsPerToken: count.flops / info.card.data.tokens };
+  const { info } = await train(documents, { ...options, epochs, onProgress });
+  return { speed, flopsPerToken: count.flops / (epochs * info.card.data.tokens) };
 }

@@ -95,15 +95,20 @@ def count_tokens(sentences: Sequence[Sentence]) -> int:
     return sum(len(sentence.words) for sentence in sentences)
 
 
-def time_training(arch: str, settings: dict[str, Any], corpus: str, threads: int, shortcuts: bool = True) -> dict[str, float]:
+def time_training(
+    arch: str, settings: dict[str, Any], corpus: str, epochs: int, threads: int, shortcuts: bool = True
+) -> dict[str, float]:
+    """Times the last epoch. Those before it always take the shortcuts."""
     use_threads(threads)
     sentences = read_three_line(corpus)
     tagger = Tagger(arch, sentences, settings)
-    tagger.decoder.shortcuts = shortcuts
     examples = tagger.examples(sentences)
     tagger.train_epoch(examples[: WARM_UP_BATCHES * tagger.batch])
+    for epoch in range(epochs - 1):
+        tagger.train_epoch(examples, epoch, epochs)
+    tagger.decoder.shortcuts = shortcuts
     began = time.perf_counter()
-    tagger.train_epoch(examples)
+    tagger.train_epoch(examples, epochs - 1, epochs)
     return {"speed": count_tokens(sentences) / (time.perf_counter() - began)}
 
 
