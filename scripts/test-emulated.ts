@@ -32,6 +32,9 @@ writeFileSync(node, `#!/bin/sh\nexec ${emulator()} "$@"\n`, { mode: 0o755 });
 const bestSet = 'Object.keys(require("./kernels/build/linux-" + process.arch + ".node").runners)[0]';
 assert.equal(execFileSync(node, ["-p", bestSet], { encoding: "utf8" }).trim(), set);
 
+// Relaxed SIMD may give other results on ARM, so it is tried there once.
+const leftOut = set === "dotprod" ? "wasm" : "(relaxed )?wasm";
+
 // Vitest forks its workers with this path. So they are emulated, while the slow work of compiling the tests is not.
 process.execPath = node;
 await startVitest("test", named.length > 0 ? named : tests, {
@@ -39,5 +42,5 @@ await startVitest("test", named.length > 0 ? named : tests, {
   watch: false,
   poolOptions: { forks: { singleFork: true } },
   // The runs on three threads cover the same code as those on one, and other sets have runs of their own.
-  testNamePattern: `^(?!.*on (wasm|(?!${set} × 3)\\w+ × ))`,
+  testNamePattern: `^(?!.*on (${leftOut}|(?!${set} × 3)\\w+ × ))`,
 });

@@ -27,7 +27,9 @@ const env = {
 };
 // The runs on three threads cover the same code as those on one, and WebAssembly is the same everywhere.
 const chosen =
-  process.argv.length > 2 ? process.argv.slice(2) : ["test/engine/", "test/portable/", "-t", "^(?!.*(on wasm|× 1))"];
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : ["test/engine/", "test/portable/", "-t", "^(?!.*(on (relaxed )?wasm|× 1))"];
 const vitest = ["node_modules/vitest/vitest.mjs", "run", "--project", "quick", "--maxWorkers=1"];
 const { status, output } = await nodeUnderWine([...vitest, ...chosen], { env });
 console.log(output);

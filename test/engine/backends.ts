@@ -23,10 +23,17 @@ export function withRelaxedSimd<T>(work: () => T, off: readonly string[] = []): 
   if (hasRelaxedSimd()) return work();
   for (const flag of ["experimental-wasm-relaxed-simd", ...off.map((name) => `no-${name}`)])
     setFlagsFromString(`--${flag}`);
-  try {
-    return work();
-  } finally {
+  const restore = () => {
     for (const flag of ["no-experimental-wasm-relaxed-simd", ...off]) setFlagsFromString(`--${flag}`);
+  };
+  let result: T;
+  try {
+    result = work();
+    return result;
+  } finally {
+    // On Windows, V8 ends the process if the flag goes off while a function is yet to be compiled.
+    if (result instanceof Promise) result.then(restore, restore);
+    else restore();
   }
 }
 
