@@ -9,7 +9,7 @@ import { archiveOf } from "../models/model-file.ts";
 import { isPublished, type ModelDescription, type TrainedDescription } from "../models/model-spec.ts";
 import { isPublishedSource } from "../models/published-source.ts";
 import { readModel } from "../models/read-model.ts";
-import { bertSettings } from "../pretrained/bert/config.ts";
+import { type BertConfig, type BertSettings, bertConfig, bertSettings } from "../pretrained/bert/config.ts";
 import { fetchBert } from "../pretrained/bert/files.ts";
 import { checksumOf } from "../weights/safetensors.ts";
 import type { Source } from "./open-sources.ts";
@@ -48,15 +48,17 @@ export async function openBaseModel(options: TrainOptions): Promise<Model | unde
   );
 }
 
-/** The options as if they named the base model's architecture and its fine-tuning. */
+export const hasTunedEncoder = ({ store }: Model): boolean =>
+  [...store.parameters.values()].some(({ isPretrained }) => isPretrained);
+
+/** The options as if they named the base model's architecture and its encoder. One that was fine-tuned stays so. */
 export function followingBaseModel(options: TrainOptions, baseModel: Model): TrainOptions {
   const { architecture, languageModels } = baseModel.description as TrainedDescription;
-  const isTuned = [...baseModel.store.parameters.values()].some(({ isPretrained }) => isPretrained);
-  if (options.fineTune && !isTuned) {
-    throw new UsageError("With --init, an encoder is fine-tuned only if it was before. Leave --fine-tune out.");
-  }
   const bert = languageModels.find(({ kind }) => kind === "bert")?.name;
-  return { ...options, arch: options.arch ?? architecture, bert, fineTune: isTuned };
+  if (options.fineTune && bert === undefined) {
+    throw new UsageError("The model of --init has no BERT encoder to fine-tune. Leave --fine-tune out.");
+  }
+  return { ...options, arch: options.arch ?? architecture, bert, fineTune: options.fineTune || hasTunedEncoder(baseModel) };
 }
 
 export function fixedSettings({ settings }: ModelDescription, overrides: object): Record<string, unknown> {
@@ -64,7 +66,7 @@ export function fixedSettings({ settings }: ModelDescription, overrides: object)
   return Object.fromEntries(Object.entries(settings).filter(([key]) => !isFree(key)));
 }
 
-export function checkAgainstBaseModel({ architecture, overrides }: CheckedChoices, baseModel: ModelDescription): void {
+export function checkAgainstBaseModel({ architecture, overrides, startsTuning }: CheckedChoices, baseModel: ModelDescription): void {
   if (architecture !== baseModel.architecture) {
     throw new UsageError(
       `--init starts from a ${baseModel.architecture} model, not ${architecture}. Leave --arch out.`,
@@ -72,6 +74,7 @@ export function checkAgainstBaseModel({ architecture, overrides }: CheckedChoice
   }
   const fixed = fixedSettings(baseModel, overrides);
   for (const [key, value] of Object.entries(overrides)) {
+    if (key === "bertLayers" && startsTuning) continue;
     if (key in fixed ? value === fixed[key] : !(key in bertSettings.shape)) continue;
     throw new UsageError(`${key} cannot change with --init, since the weights depend on it. Leave it out.`);
   }
@@ -85,10 +88,17 @@ export function ancestryOf(card: Card): Pick<Card, "ancestry"> {
 export const digestOfBaseModel = (baseModel: Model | undefined): string =>
   baseModel ? checksumOf(archiveOf(baseModel)) : "none";
 
+function tuned(saved: unknown, { bertLayers }: BertSettings): BertConfig {
+  const config = bertConfig.parse(saved);
+  const { layers } = config.shape;
+  return { ...config, tunedLayers: bertLayers === "all" ? layers : Math.min(bertLayers, layers) };
+}
+
 /** A language model that is not on the hub is among the base model's frozen tensors. */
-export async function sourcesOfBaseModel({ description, store }: Model, options: HubOptions): Promise<Source[]> {
+export async function sourcesOfBaseModel({ description, store }: Model, { startsTuning, bert }: CheckedChoices, options: HubOptions): Promise<Source[]> {
   const sources: Source[] = [];
-  for (const [index, record] of description.languageModels.entries()) {
+  for (const [index, saved] of description.languageModels.entries()) {
+    const record = startsTuning && saved.kind === "bert" ? { ...saved, config: tuned(saved.config, bert) } : saved;
     const files = record.hub && (await fetchBert(record.hub, options));
     const tensor: Source["tensor"] = files?.tensor ?? ((name) => store.tensor(`${record.kind}.${index}/${name}`));
     sources.push({ given: record.name, record, tensor });

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { UsageError } from "../errors.ts";
 import type { Model } from "../models/model.ts";
 import { checkBertSource } from "../pretrained/bert/files.ts";
-import { checkAgainstBaseModel, followingBaseModel, openBaseModel } from "./base-model.ts";
+import { checkAgainstBaseModel, followingBaseModel, hasTunedEncoder, openBaseModel } from "./base-model.ts";
 import { checkAddLabels } from "./kept-labels.ts";
 import type { TrainOptions } from "./options.ts";
 import { type CheckedChoices, checkChoices } from "./settings.ts";
@@ -15,6 +15,7 @@ export interface CheckedOptions extends CheckedChoices {
 export async function checkTrainOptions(options: TrainOptions): Promise<CheckedOptions> {
   const baseModel = await openBaseModel(options);
   const choices = checkChoices(baseModel ? followingBaseModel(options, baseModel) : options);
+  if (baseModel && choices.tuning) choices.startsTuning = !hasTunedEncoder(baseModel);
   if (baseModel) checkAgainstBaseModel(choices, baseModel.description);
   if (options.addLabels) checkAddLabels(baseModel);
   checkEmbeddings(options);

@@ -72,6 +72,7 @@ export async function continuing(
   checked: CheckedOptions,
   notify: Notify,
 ): Promise<[TrainOptions, CheckedOptions]> {
+  if (checked.startsTuning) return [options, checked];
   const f1 = checked.baseModel && (await knownF1(checked.baseModel, documents, options.signal));
   if (!f1) return [options, checked];
   const measures = [

@@ -78,7 +78,7 @@ export async function newModel(
   const reused = baseModel && !tuning ? stillOpen : undefined;
   const sources = reused
     ? []
-    : await (baseModel ? sourcesOfBaseModel(baseModel, { signal }) : readSources(options, choices));
+    : await (baseModel ? sourcesOfBaseModel(baseModel, choices, { signal }) : readSources(options, choices));
   const mayHaveHead = !baseModel && options.vectors === undefined && sentences.length < SMALL_CORPUS_SENTENCES;
   const head = mayHaveHead ? await headFor(sources, choices, backend) : undefined;
   if (head) notify(HEAD_NOTICE);
@@ -101,7 +101,7 @@ export async function newModel(
       asked: Object.keys(choices.overrides),
     },
   );
-  const languageModels = baseModel?.description.languageModels ?? sources.map(({ record }) => record);
+  const languageModels = (reused && baseModel?.description.languageModels) ?? sources.map(({ record }) => record);
   for (const [index, { kind }] of reused ? languageModels.entries() : []) {
     for (const [name, tensor] of baseModel?.store.frozen(`${kind}.${index}/`) ?? []) store.keep(name, tensor);
   }

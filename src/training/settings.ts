@@ -32,6 +32,8 @@ export interface CheckedChoices {
   bert: BertSettings;
   /** Only when fine-tuning. */
   tuning?: Tuning;
+  /** The encoder is fine-tuned, and was frozen in the base model. */
+  startsTuning?: boolean;
   /** The base model has learnt most of the data already. */
   isContinued?: boolean;
 }

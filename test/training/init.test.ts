@@ -75,7 +75,7 @@ test.each([
   [{ settings: { hidden: 32 } }, /hidden cannot change with --init/],
   [{ vectors: "any.vec" }, /Leave --vectors out/],
   [{ bert: "some/encoder" }, /Leave --bert out/],
-  [{ fineTune: true }, /fine-tuned only if it was before/],
+  [{ fineTune: true }, /no BERT encoder to fine-tune/],
   [{ init: "missing.laminer" }, /missing.laminer: cannot read the model/],
 ])("%j is refused", async (options, message) => {
   await expect(train(corpus, { init, ...options })).rejects.toThrow(message);
