@@ -3,23 +3,30 @@ import type { CorpusName } from "./corpora.ts";
 
 export interface Experiment {
   name: string;
-  table: "linearization" | "mgner" | "gum" | "span" | "curve" | "elsewhere";
+  table: "linearization" | "mgner" | "gum" | "span" | "plain" | "curve" | "elsewhere";
   corpus: CorpusName;
   model: string;
   /** For `laminer train`. One that begins with `weights/` is a path under the weights folder. */
   flags: string[];
   published?: number;
-  /** "train": the dev set is trained on too. "score": it is scored in the test set's place, and not seen before. */
-  dev?: "train" | "score";
+  /** "train": the dev set is trained on too. "score": it is scored in the test set's place, and not seen before.
+   * "unused": training holds out a part of its own. */
+  dev?: "train" | "score" | "unused";
   /** Train on only the first documents, up to this many sentences. */
   sentences?: number;
   seeds?: number;
+  /** The experiment whose model it starts from. */
+  init?: string;
+  /** It also trains on unlabelled text, a file under the data folder, as that experiment's model tags it. */
+  taught?: { by: string; text: string };
 }
 
 const vectors = (language: string): string[] => ["--vectors", `weights/${language}-300.bin`];
 const BERT = ["--bert", "google-bert/bert-base-cased"];
 const UNCASED_BERT = ["--bert", "google-bert/bert-base-uncased"];
 const MULTILINGUAL_BERT = ["--bert", "google-bert/bert-base-multilingual-cased"];
+const ROBERTA = ["--bert", "FacebookAI/roberta-large"];
+const XLM_ROBERTA = ["--bert", "FacebookAI/xlm-roberta-large"];
 const MINILM = ["--bert", "sentence-transformers/all-MiniLM-L6-v2"];
 const ELMO = ["--elmo", "weights/elmo"];
 const flair = (language: string): string[] =>
@@ -132,6 +139,10 @@ export const EXPERIMENTS: Experiment[] = [
     published: 78.31,
     dev: "train",
   },
+  { name: "conll-span-large", table: "span", corpus: "conll", model: "`span`, frozen roberta-large", flags: [...ROBERTA, "--set", "bertContext=400"] },
+  { name: "cnec2-span-large", table: "span", corpus: "cnec2", model: "`span`, frozen xlm-roberta-large", flags: XLM_ROBERTA },
+  { name: "genia-span-large", table: "span", corpus: "genia", model: "`span`, frozen roberta-large", flags: ROBERTA },
+  { name: "genia-span-plain", table: "plain", corpus: "genia", model: "`span`, no options", flags: [], dev: "unused" },
   ...[100, 300, 1000].flatMap((sentences) =>
     CURVE_INPUTS.map(
       ([name, model, flags]): Experiment => ({

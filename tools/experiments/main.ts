@@ -7,13 +7,14 @@ import { Command } from "commander";
 import { inShared } from "../shared-folder.ts";
 import { EXPERIMENTS } from "./list.ts";
 import { resultOf, runsOf, saveResult } from "./results.ts";
-import { lacking, perform, type Setup } from "./run.ts";
+import { lacking, perform, type Setup, trainedModel } from "./run.ts";
 import { taggingSpeed } from "./speed.ts";
 import { writeTables } from "./tables.ts";
 
 const command = new Command("npm run experiments --")
   .argument("[names...]", "experiments, tables, or all; with none, it lists them")
   .option("--again", "replace results that exist; a model in the work folder is still used")
+  .option("--no-test", "only train, and leave the test set unseen")
   .option("--time", "also measure how fast each model tags, which needs an idle machine")
   .option("--data <folder>", "holds the corpora", inShared("data"))
   .option("--weights <folder>", "holds vectors, and ELMo's and Flair's files", "../weights")
@@ -21,7 +22,7 @@ const command = new Command("npm run experiments --")
   .option("--threads <n>", "for each run; a run on each core is quickest in all", "1")
   .option("--laminer <path>", "the built command", fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url)))
   .parse();
-const setup = command.opts<Setup & { again?: boolean; time?: boolean }>();
+const setup = command.opts<Setup & { again?: boolean; time?: boolean; test: boolean }>();
 
 const fail = ({ message }: Error): never => command.error(message);
 
@@ -50,6 +51,10 @@ for (const run of command.args.flatMap(chosenBy).flatMap(runsOf)) {
   const missing = lacking(run, setup);
   console.error(missing ? `Skipping ${run.name}, which needs ${missing}.` : `Running ${run.name}.`);
   if (missing) continue;
+  if (!setup.test) {
+    console.log(await trainedModel(run, setup).catch(fail));
+    continue;
+  }
   const result = earlier ?? (await perform(run, setup).catch(fail));
   await saveResult(run, result);
   if (toTime) await saveResult(run, { ...result, wordsPerSecond: await taggingSpeed(run, setup).catch(fail) });

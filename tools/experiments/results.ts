@@ -8,6 +8,7 @@ import type { Experiment } from "./list.ts";
 export interface Result
   extends Pick<Evaluation, "precision" | "recall" | "f1" | "interval" | "sentences" | "detector"> {
   command: string;
+  nesting?: Evaluation["nesting"];
   devF1?: number;
   /** Of the whole `train` command, over all its sittings. */
   cpuSeconds: number;

@@ -34,6 +34,7 @@ const COLUMNS = {
     first && !second ? `${percent(first.interval.low)}–${percent(first.interval.high)}` : "",
   Precision: score((result) => result.precision),
   Recall: score((result) => result.recall),
+  Inner: score(({ nesting }) => (nesting?.inner.gold ? nesting.inner.f1 : undefined)),
   "Dev F1": score((result) => result.devF1),
   Detector: score((result) => result.detector?.f1),
   "With overlap": score((result) => result.sentences.withOverlap.f1),
@@ -48,7 +49,8 @@ const HEADINGS: Record<Exclude<Experiment["table"], "curve">, Heading[]> = {
   linearization: ["Corpus", "Model", "Paper", ...SCORES, "Minutes", "Experiment"],
   mgner: ["Model", "Paper", ...SCORES, "Dev F1", "Detector", "Minutes", "Experiment"],
   gum: ["Model", "F1", "Precision", "Recall", "With overlap", "Without", "Detector", "Minutes", "Experiment"],
-  span: ["Corpus", "Model", "Paper", ...SCORES, "Dev F1", "Minutes", "Experiment"],
+  span: ["Corpus", "Model", "Paper", "F1", "95% interval", "Inner", "Dev F1", "Minutes", "Experiment"],
+  plain: ["Corpus", "Model", ...SCORES, "Inner", "Minutes", "Experiment"],
   elsewhere: ["Corpus", "Model", "Paper", "F1", "Experiment"],
 };
 
