@@ -9,13 +9,10 @@ const RELAXED_PROBE = "0061736d010000000105016000017b030201000a0f010d004100fd0f4
 export const hasRelaxedSimd = (): boolean =>
   WebAssembly.validate(Uint8Array.from(RELAXED_PROBE.match(/../g) ?? [], (byte) => Number.parseInt(byte, 16)));
 
-/** The relaxed module where it runs and gets its products right, as it does not in V8 11.3. Otherwise the plain one. */
+/** The relaxed module where it loads and gets its products right, as it does not in V8 11.3. Otherwise the plain one. */
 export async function bestModule(
   compile: (isRelaxed: boolean) => Promise<WebAssembly.Module>,
 ): Promise<WebAssembly.Module> {
-  if (hasRelaxedSimd()) {
-    const relaxed = await compile(true);
-    if (!wrongPrecision(new Backend(await wasmHost(relaxed)))) return relaxed;
-  }
-  return compile(false);
+  const relaxed = hasRelaxedSimd() && (await compile(true).catch(() => undefined));
+  return relaxed && !wrongPrecision(new Backend(await wasmHost(relaxed))) ? relaxed : compile(false);
 }

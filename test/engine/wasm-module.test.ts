@@ -24,3 +24,9 @@ test("the relaxed module is tried first, and the one that is chosen gets its pro
   expect(wrongPrecision(backend)).toBeUndefined();
   expect(tried).toEqual(backend.description === "wasm" ? [true, false] : [true]);
 });
+
+test("the plain module serves where the relaxed one cannot be had", async () => {
+  const plain = new WebAssembly.Module(readFileSync(WASM_PATH));
+  const compile = async (isRelaxed) => (isRelaxed ? Promise.reject(new Error("not found")) : plain);
+  expect(await withRelaxedSimd(() => bestModule(compile))).toBe(plain);
+});

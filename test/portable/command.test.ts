@@ -105,7 +105,8 @@ test("the server tags, redacts and serves its page", async () => {
   expect(await post("/v1/redact", { text: "Call Maria Lopez on +44 20 7946 0958." })).toMatchObject({
     text: "Call [PER] on [PHONE].",
   });
-  for (const path of ["/", "/app/main.js", "/kernels/kernels.wasm"]) expect((await ask(path)).status).toBe(200);
+  for (const path of ["/", "/app/main.js", "/kernels/kernels.wasm", "/kernels/relaxed.wasm"])
+    expect((await ask(path)).status).toBe(200);
   expect((await ask("/..%5C..%5Cpackage.json")).status).toBe(404);
 });
 
