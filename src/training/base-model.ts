@@ -28,6 +28,7 @@ const FREE_SETTINGS = [
   "maxLength",
   "proposals",
 ];
+/** Nor on these, which stay as the base model has them unless the user sets them. */
 const KEPT_UNLESS_SET = ["documentContext"];
 const SOURCES = { vectors: "--vectors", bert: "--bert", elmo: "--elmo", flair: "--flair" } as const;
 
@@ -58,7 +59,12 @@ export function followingBaseModel(options: TrainOptions, baseModel: Model): Tra
   if (options.fineTune && bert === undefined) {
     throw new UsageError("The model of --init has no BERT encoder to fine-tune. Leave --fine-tune out.");
   }
-  return { ...options, arch: options.arch ?? architecture, bert, fineTune: options.fineTune || hasTunedEncoder(baseModel) };
+  return {
+    ...options,
+    arch: options.arch ?? architecture,
+    bert,
+    fineTune: options.fineTune || hasTunedEncoder(baseModel),
+  };
 }
 
 export function fixedSettings({ settings }: ModelDescription, overrides: object): Record<string, unknown> {
@@ -66,7 +72,10 @@ export function fixedSettings({ settings }: ModelDescription, overrides: object)
   return Object.fromEntries(Object.entries(settings).filter(([key]) => !isFree(key)));
 }
 
-export function checkAgainstBaseModel({ architecture, overrides, startsTuning }: CheckedChoices, baseModel: ModelDescription): void {
+export function checkAgainstBaseModel(
+  { architecture, overrides, startsTuning }: CheckedChoices,
+  baseModel: ModelDescription,
+): void {
   if (architecture !== baseModel.architecture) {
     throw new UsageError(
       `--init starts from a ${baseModel.architecture} model, not ${architecture}. Leave --arch out.`,
@@ -88,17 +97,22 @@ export function ancestryOf(card: Card): Pick<Card, "ancestry"> {
 export const digestOfBaseModel = (baseModel: Model | undefined): string =>
   baseModel ? checksumOf(archiveOf(baseModel)) : "none";
 
-function tuned(saved: unknown, { bertLayers }: BertSettings): BertConfig {
+function withTunedLayers(saved: unknown, { bertLayers }: BertSettings): BertConfig {
   const config = bertConfig.parse(saved);
   const { layers } = config.shape;
   return { ...config, tunedLayers: bertLayers === "all" ? layers : Math.min(bertLayers, layers) };
 }
 
 /** A language model that is not on the hub is among the base model's frozen tensors. */
-export async function sourcesOfBaseModel({ description, store }: Model, { startsTuning, bert }: CheckedChoices, options: HubOptions): Promise<Source[]> {
+export async function sourcesOfBaseModel(
+  { description, store }: Model,
+  { startsTuning, bert }: CheckedChoices,
+  options: HubOptions,
+): Promise<Source[]> {
   const sources: Source[] = [];
   for (const [index, saved] of description.languageModels.entries()) {
-    const record = startsTuning && saved.kind === "bert" ? { ...saved, config: tuned(saved.config, bert) } : saved;
+    const record =
+      startsTuning && saved.kind === "bert" ? { ...saved, config: withTunedLayers(saved.config, bert) } : saved;
     const files = record.hub && (await fetchBert(record.hub, options));
     const tensor: Source["tensor"] = files?.tensor ?? ((name) => store.tensor(`${record.kind}.${index}/${name}`));
     sources.push({ given: record.name, record, tensor });

@@ -72,11 +72,12 @@ export async function continuing(
   checked: CheckedOptions,
   notify: Notify,
 ): Promise<[TrainOptions, CheckedOptions]> {
-  if (checked.startsTuning) return [options, checked];
   const f1 = checked.baseModel && (await knownF1(checked.baseModel, documents, options.signal));
   if (!f1) return [options, checked];
+  // An encoder that only now begins to learn needs the whole schedule.
+  const isContinued = !checked.startsTuning;
   const measures = [
-    checked.overrides.epochs === undefined ? "a quarter of the usual epochs are run" : [],
+    isContinued && checked.overrides.epochs === undefined ? "a quarter of the usual epochs are run" : [],
     options.dev === undefined ? "no dev set is held out, since it may have been trained on" : [],
   ].flat();
   if (measures.length > 0) {
@@ -84,6 +85,6 @@ export async function continuing(
   }
   return [
     { ...options, dev: options.dev ?? "none" },
-    { ...checked, isContinued: true },
+    { ...checked, isContinued },
   ];
 }
