@@ -4,7 +4,7 @@ import { type Feature, featureSettings, optionalSizeSetting, rateSetting, sizeSe
 import { tokenFeatures } from "../embeddings/features.ts";
 import type { Graph, Variable } from "../engine/graph.ts";
 import type { Sequences } from "../engine/indices.ts";
-import { add, dropout } from "../engine/operations.ts";
+import { add, dropout, type Projected } from "../engine/operations.ts";
 import { Recurrent } from "../layers/recurrent.ts";
 import type { Sentence } from "../text/document.ts";
 import type { ParameterStore } from "../weights/parameter-store.ts";
@@ -100,7 +100,7 @@ export class Encoder {
     return { states, lowest, sequences };
   }
 
-  private project(graph: Graph, batch: readonly Sentence[]): Variable {
+  private project(graph: Graph, batch: readonly Sentence[]): Projected {
     if (this.cache && !graph.isTraining()) return this.cache.project(graph, batch);
     const inputs = this.features.embed(graph, batch).map((block) => dropout(graph, block, this.settings.dropout));
     return this.lstm.project(graph, inputs);

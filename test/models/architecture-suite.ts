@@ -5,6 +5,9 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { evaluate, load, train } from "../../src/index.ts";
 import { ARCHITECTURE_NAMES } from "../../src/models/architectures.ts";
 import { HAS_ADDON } from "../engine/backends.ts";
+import { OF_LARGE_CORPORA } from "../training/tiny.ts";
+
+const VARIANTS = [...ARCHITECTURE_NAMES.map((arch) => [arch, {}]), ["span", { ...OF_LARGE_CORPORA, layers: 2 }]];
 
 async function spansOf(model, documents) {
   const found = [];
@@ -14,13 +17,13 @@ async function spansOf(model, documents) {
 
 /** What every architecture must do: learn a small corpus by heart, and then give the same spans however it is run. */
 export function describeArchitectures(readDocuments, options) {
-  describe.each(ARCHITECTURE_NAMES)("%s", (arch) => {
+  describe.each(VARIANTS)("%s %j", (arch, settings) => {
     let documents;
     let model;
     let found;
     beforeAll(async () => {
       documents = await readDocuments();
-      model = await train(documents, { ...options, arch });
+      model = await train(documents, { ...options, arch, settings: { ...options.settings, ...settings } });
       found = await spansOf(model, documents);
     }, 300_000);
 

@@ -26,6 +26,8 @@ export const corpus = news.slice(0, 32);
 export const TINY = { hidden: 16, wordSize: 16, charSize: 4, batch: 4, learningRate: 0.04 };
 /** With these, the model learns most of `corpus`. */
 export const LEARNING = { epochs: 16, settings: { dropout: 0, wordDropout: 0 } };
+/** The parts that a `span` model has by default only from 2,000 sentences. */
+export const OF_LARGE_CORPORA = { neighbourSize: 8, pruning: true, nextWordWeight: 0.4 };
 
 export async function trainTiny(options = {}, documents = corpus) {
   const events = [];

@@ -35,7 +35,7 @@ export function classNamesOf(corpus: readonly Sentence[], labels: readonly strin
   return [...names].sort();
 }
 
-const NEIGHBOURS = [
+const ONE_TOKEN_OFF = [
   [-1, 0],
   [1, 0],
   [0, -1],
@@ -104,8 +104,8 @@ export function targetsOf(
     if (row === undefined) continue;
     const possible = unmarked ? chancesOf(members[column - 1], members, unmarked) : column;
     shares.push({ row, column: possible, share: 1 - smoothing });
-    for (const [left, right] of NEIGHBOURS)
-      give(rowOf(start + left, end + right), column, smoothing / NEIGHBOURS.length);
+    for (const [left, right] of ONE_TOKEN_OFF)
+      give(rowOf(start + left, end + right), column, smoothing / ONE_TOKEN_OFF.length);
   }
   for (const { start, end, label, score = 1 } of softSpans) {
     give(rowOf(start, end), vocabulary.idOf(JSON.stringify([label])) + 1, score);
