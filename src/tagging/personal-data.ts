@@ -1,12 +1,13 @@
 import { pacer } from "../engine/event-loop.ts";
 import { cuedAccounts } from "../redaction/account-cues.ts";
-import { trimmedGuess, withInitials } from "../redaction/guess.ts";
+import { LIKELY, trimmedGuess, withInitials } from "../redaction/guess.ts";
 import { labelledValues } from "../redaction/labelled-values.ts";
 import { UNREAD } from "../redaction/masker.ts";
 import { cuedNames } from "../redaction/name-cues.ts";
 import { type Letters, ScriptCount, unreadSpans } from "../redaction/scripts.ts";
 import { cellsUnderHeadings } from "../redaction/text-tables.ts";
 import { wholeAddresses } from "../redaction/whole-addresses.ts";
+import { isCommonWord } from "../redaction/words.ts";
 import { PERSONAL_LABELS } from "../rules/patterns/labels.ts";
 import type { Document, Span } from "../text/document.ts";
 import { searchableTexts } from "../text/markup/searchable.ts";
@@ -15,7 +16,21 @@ import { compareLabels } from "../text/spans.ts";
 import { type Find, type FindOptions, Tagger, type TagOptions } from "./tagger.ts";
 
 /** The English model's threshold in redaction, where a missed name costs more than a masked word. */
-export const RECALL_THRESHOLD = 0.02;
+export const RECALL_THRESHOLD = 0.001;
+
+/** Below this, a model offers most names with the word before them too. */
+const FAINT = 0.005;
+
+/** Without weak guesses at one small letter, or faint ones that add an ordinary word to a likely name: "Call Novak". */
+function withoutNoise(text: string, spans: readonly Span[]): Span[] {
+  const likely = new Set(spans.flatMap(({ start, end, score = 1 }) => (score >= LIKELY ? `${start} ${end}` : [])));
+  return spans.filter(({ start, end, score = 1 }) => {
+    const guess = text.slice(start, end);
+    if (score < LIKELY && /^\p{Ll}$/u.test(guess)) return false;
+    const [first] = guess.split(" ", 1);
+    return !(score < FAINT && likely.has(`${start + first.length + 1} ${end}`) && isCommonWord(first));
+  });
+}
 
 export const cuedSpans = (text: string): Span[] => [
   ...cuedNames(text),
@@ -80,7 +95,7 @@ export class PersonalData extends Tagger {
     const guess = this.english.open({ ...options, threshold: options.threshold ?? RECALL_THRESHOLD });
     const trimmed = async (document: Document): Promise<Span[]> => {
       const [spans, pace] = [[] as Span[], pacer("items", options.signal)];
-      for (const span of await guess(document)) {
+      for (const span of withoutNoise(document.text, await guess(document))) {
         spans.push(...trimmedGuess(document.text, span).map((each) => withInitials(document.text, each)));
         const pause = pace(1);
         if (pause) await pause;

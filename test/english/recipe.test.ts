@@ -3,7 +3,7 @@ import { fromBrackets, toBrackets, withoutParts } from "../../tools/english/exam
 import { expand } from "../../tools/english/made-up.ts";
 import { PRIVATE } from "../../tools/english/raw-text.ts";
 import { Rng } from "../../tools/english/rng.ts";
-import { completed } from "../../tools/english/student.ts";
+import { completed, withSoundInnerNames } from "../../tools/english/student.ts";
 import { forTeacher } from "../../tools/english/teacher.ts";
 
 test("brackets give nested spans and back, and other brackets stay text", () => {
@@ -24,6 +24,13 @@ test("a model adds inner and unmarked names to a corpus's, but never moves an ed
     "[PER Ann] left [ORG [LOC Leeds] United] fans",
   ]);
   expect(added("Ann left [ORG Leeds United fans]")).toEqual([]);
+});
+
+test("an inner name is no ordinary word, and stands alone elsewhere if it has the outer name's label", () => {
+  const lines = ["[LOC York] or [LOC York], in space", "[LOC [LOC York] Station]", "[LOC [PER Ann Lee] Hall]"];
+  const unsound = ["[ORG [LOC Space] Agency]", "[LOC [LOC Enderly] Park]"];
+  const kept = withSoundInnerNames([...lines, ...unsound].map(fromBrackets)).map((example) => toBrackets(example));
+  expect(kept).toEqual([...lines, "[ORG Space Agency]", "[LOC Enderly Park]"]);
 });
 
 test("the teacher never reads a name as a text's first word", () => {

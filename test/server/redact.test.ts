@@ -28,7 +28,7 @@ describe("with no model named", () => {
   test.each([
     { mask: "[{label}_{n}]" },
     { mask: "" },
-    { repeats: false, threshold: 0.9 },
+    { repeats: false, threshold: 0.99 },
     { labels: ["PHONE", "PER"] },
     { minScore: 1 },
   ])("it takes the library's options: %j", async (options) => {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type Recognizer, readCorpus, type Span } from "../../src/index.ts";
 import { closeUp } from "../bench/close-up.ts";
 import { asProse } from "./corpora.ts";
-import { type Example, fromBrackets, outermost, sliced, tagged } from "./example.ts";
+import { type Example, fromBrackets, linesOf, outermost, tagged } from "./example.ts";
 
 export type Split = "dev" | "test";
 
@@ -38,11 +38,9 @@ export async function predictions(model: Recognizer, examples: readonly Example[
   return (await tagged(model, examples)).map(({ spans }) => spans);
 }
 
-/** Each article as one line of text, with its punctuation closed up. */
-export async function conllArticles(data: string, split: Split): Promise<Example[]> {
-  const all = closeUp(await readCorpus(join(data, "conll2003-en", split === "dev" ? "eng.testa" : "eng.testb")));
-  return [...all.text.matchAll(/[^\n]+/g)].map(({ 0: article, index }) => sliced(all, index, index + article.length));
-}
+/** Each document of a corpus as one line of text, with its punctuation closed up. */
+export const runningText = async (path: string): Promise<Example[]> =>
+  (await readCorpus(path)).flatMap((document) => linesOf(closeUp([document])));
 
 /** Universal NER's sentences of the English Web Treebank, as they were written. */
 export function webSentences(data: string): Example[] {

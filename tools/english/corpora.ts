@@ -7,6 +7,7 @@ import { type Example, isCapitalised, nameOf, outermost, replaced, sliced } from
 import type { Gum } from "./gum.ts";
 import { COUNTRIES, displayNames } from "./words.ts";
 
+export const FEW_NERD = ["inter-train-a", "inter-train-b", "inter-test"];
 /** The first row that matches a corpus's label gives ours. A label that none matches is no name. */
 const LABELS: [string, RegExp][] = [
   ["PER", /^(?:PER$|person|other_god|Artist|Athlete|Cleric|OtherPER|Politician|Scientist|SportsManager)/],

@@ -48,6 +48,9 @@ export function sliced({ text, spans }: Example, from: number, to: number): Exam
   };
 }
 
+export const linesOf = (example: Example): Example[] =>
+  [...example.text.matchAll(/[^\n]+/g)].map(({ 0: line, index }) => sliced(example, index, index + line.length));
+
 /** `pattern` must be global. */
 export function replaced({ text, spans }: Example, pattern: RegExp, by: string): Example {
   const edits = [...text.matchAll(pattern)].map(({ 0: found, index }) => ({

@@ -1,8 +1,8 @@
-// Makes up text from the grammar in phrases.txt and names.txt. A line `= rule` is followed by the rule's choices, parted
-// by line ends and " | ". In a choice, {rule} is one of that rule's, {^rule} the same in capitals, and {_rule} in lower
-// case. Names are in brackets. See ESCAPES for what follows a backslash.
+// Makes up text from the grammar in phrases.txt and names.txt. A rule is `name = choice | choice`, and indented lines
+// hold more choices. In a choice, {rule} is one of that rule's, {^rule} the same in capitals, and {_rule} in lower case.
+// Names are in brackets. See ESCAPES for what follows a backslash.
 import { readFileSync } from "node:fs";
-import type { Corpora } from "./corpora.ts";
+import { type Corpora, FEW_NERD } from "./corpora.ts";
 import { type Example, fromBrackets, nameOf } from "./example.ts";
 import type { Rng } from "./rng.ts";
 import { COUNTRIES, LETTERS } from "./words.ts";
@@ -10,23 +10,18 @@ import { COUNTRIES, LETTERS } from "./words.ts";
 export type Grammar = Map<string, readonly string[]>;
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", s: " ", p: "|", e: "" };
+const unescaped = (choice: string): string => choice.replaceAll(/\\(\w)/g, (_, letter) => ESCAPES[letter]);
 
 /** `people` is the file that lexicon.py writes. */
 export async function readGrammar(corpora: Corpora, people: string): Promise<Grammar> {
   const grammar: Grammar = new Map(Object.entries(JSON.parse(readFileSync(people, "utf8"))));
   for (const file of ["names.txt", "phrases.txt"]) {
-    const text = readFileSync(new URL(file, import.meta.url), "utf8").replaceAll(/^#.*\n/gm, "");
-    for (const section of text.split(/^= /m).slice(1)) {
-      const [rule, ...lines] = section.trim().split("\n");
-      const choices = lines.flatMap((line) => line.split(" | "));
-      grammar.set(
-        rule,
-        choices.map((choice) => choice.replaceAll(/\\(\w)/g, (_, letter) => ESCAPES[letter])),
-      );
+    const text = readFileSync(new URL(file, import.meta.url), "utf8").replaceAll("\n  ", " | ");
+    for (const [, rule, choices] of text.matchAll(/^([\w ]+) = (.*)$/gm)) {
+      grammar.set(rule, choices.split(" | ").map(unescaped));
     }
   }
-  const files = ["inter-train-a", "inter-train-b", "inter-test"].map((file) => corpora.read(`fewnerd/${file}.txt.gz`));
-  const sentences = (await Promise.all(files)).flat();
+  const sentences = (await Promise.all(FEW_NERD.map((file) => corpora.read(`fewnerd/${file}.txt.gz`)))).flat();
   const namesOf = (type: string, form: RegExp): string[] => {
     const names = sentences.flatMap((each) =>
       each.spans.flatMap((span) => (span.label === type ? nameOf(each, span) : [])),

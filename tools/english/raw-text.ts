@@ -2,31 +2,31 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { wordCount } from "./example.ts";
+import { type Example, wordCount } from "./example.ts";
 import { Rng } from "./rng.ts";
 import { sentencesOf } from "./words.ts";
 
-/** How many thousand words of each file the teacher reads. */
+/** How many thousand words of each file the teacher reads: first for their new names, and then for a draft's doubts. */
 export const QUOTAS = {
-  "everyday-text/email-letters-masc.jsonl.gz": 20,
-  "everyday-text/blogs-speech-masc.txt.gz": 20,
-  "everyday-text/business-earnings-calls.txt.gz": 55,
-  "everyday-text/forum-stackexchange.txt.gz": 80,
-  "everyday-text/work-18f-blog.txt.gz": 40,
-  "everyday-text/dialogue-sgd.txt.gz": 35,
-  "everyday-text/dialogue-taskmaster.txt.gz": 5,
-  "everyday-text/chat-ubuntu-irc.txt.gz": 30,
-  "everyday-text/tech-rust-blog.txt.gz": 10,
-  "everyday-text/tech-nodejs-blog.txt.gz": 15,
-  "everyday-text/queries-snips.txt.gz": 15,
-  "everyday-text/queries-slurp.txt.gz": 10,
-  "everyday-text/queries-nq-open.txt.gz": 20,
-  "open-text/news-wikinews-2019-2020.txt.gz": 55,
-  "open-text/news-wikinews-2004-2018.txt.gz": 240,
-  "open-text/wiki-freshwiki.txt.gz": 40,
-  "open-text/wiki-wikisplit.txt.gz": 50,
-  "open-text/wiki-squad-dev.txt.gz": 20,
-  "open-text/wiki-qed.txt.gz": 10,
+  "everyday-text/email-letters-masc.jsonl.gz": [14, 14.4],
+  "everyday-text/blogs-speech-masc.txt.gz": [14, 20],
+  "everyday-text/business-earnings-calls.txt.gz": [38.5, 20],
+  "everyday-text/forum-stackexchange.txt.gz": [56, 40],
+  "everyday-text/work-18f-blog.txt.gz": [28, 20],
+  "everyday-text/dialogue-sgd.txt.gz": [24.5, 9.6],
+  "everyday-text/dialogue-taskmaster.txt.gz": [3.5, 1.6],
+  "everyday-text/chat-ubuntu-irc.txt.gz": [21, 6.4],
+  "everyday-text/tech-rust-blog.txt.gz": [7, 3.2],
+  "everyday-text/tech-nodejs-blog.txt.gz": [10.5, 3.2],
+  "everyday-text/queries-snips.txt.gz": [10.5, 3.2],
+  "everyday-text/queries-slurp.txt.gz": [7, 3.2],
+  "everyday-text/queries-nq-open.txt.gz": [14, 7.2],
+  "open-text/news-wikinews-2019-2020.txt.gz": [38.5, 28],
+  "open-text/news-wikinews-2004-2018.txt.gz": [168, 156],
+  "open-text/wiki-freshwiki.txt.gz": [28, 32],
+  "open-text/wiki-wikisplit.txt.gz": [35, 72],
+  "open-text/wiki-squad-dev.txt.gz": [14, 24],
+  "open-text/wiki-qed.txt.gz": [7, 16],
 };
 export type Source = keyof typeof QUOTAS;
 export const SOURCES = Object.keys(QUOTAS) as Source[];
@@ -79,11 +79,11 @@ export function rankedSentences(data: string, source: Source): string[] {
   return order;
 }
 
-/** How many of the first sentences make up so many words. */
-export function countUpTo(sentences: readonly string[], words: number): number {
-  let sum = 0;
-  return sentences.filter((text) => {
-    sum += wordCount(text);
-    return sum <= words;
-  }).length;
+/** The first texts that make up so many thousand words. */
+export function upTo(texts: readonly Example[], thousands: number): Example[] {
+  let words = 0;
+  return texts.filter(({ text }) => {
+    words += wordCount(text);
+    return words <= 1000 * thousands;
+  });
 }

@@ -7,10 +7,10 @@
 import { parseArgs } from "node:util";
 import { load } from "../../src/index.ts";
 import {
-  conllArticles,
   outermostWithoutMisc,
   predictions,
   readBracketed,
+  runningText,
   type Tally,
   tally,
   webSentences,
@@ -69,8 +69,11 @@ if (split === "test") {
 
 console.log("\nOutermost PER, ORG and LOC");
 for (const [name, examples] of Object.entries({
-  ...(split === "dev" && { "Web text": webSentences(data) }),
-  "CoNLL-2003": await conllArticles(data, split),
+  ...(split === "dev" && {
+    "Web sentences": webSentences(data),
+    "Web text": await runningText(`${data}/uner-ewt/dev.iob2`),
+  }),
+  "CoNLL-2003": await runningText(`${data}/conll2003-en/eng.test${split === "dev" ? "a" : "b"}`),
   CrossNER: await wikipediaSentences(data, split),
   "GUM news": ofGenres("news"),
   "GUM biographies": ofGenres("bio"),

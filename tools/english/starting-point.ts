@@ -9,7 +9,7 @@ import { parseArgs } from "node:util";
 import { spreadOf } from "../../src/evaluation/statistics.ts";
 import { evaluate, readCorpus, train } from "../../src/index.ts";
 import { percent } from "../../src/messages.ts";
-import type { Example } from "./example.ts";
+import { linesOf } from "./example.ts";
 import { Rng } from "./rng.ts";
 
 const [TRAINING_DOCUMENTS, SENTENCES, SEEDS] = [80, 300, [1, 2, 3]];
@@ -24,18 +24,10 @@ if (positionals.length !== 1 || !data || (split !== "dev" && split !== "test")) 
   process.exit(2);
 }
 
-/** LitBank has a sentence a line. */
-const sentencesOf = ({ text, spans }: Example): Example[] =>
-  [...text.matchAll(/[^\n]+/g)].map(({ 0: sentence, index }) => ({
-    text: sentence,
-    spans: spans
-      .filter(({ start, end }) => start >= index && end <= index + sentence.length)
-      .map(({ start, end, label }) => ({ start: start - index, end: end - index, label })),
-  }));
-
+// LitBank has a sentence a line.
 const documents = await readCorpus(join(data, "litbank"));
-const pool = documents.slice(0, TRAINING_DOCUMENTS).flatMap(sentencesOf);
-const scored = (split === "test" ? documents.slice(-10) : documents.slice(-20, -10)).flatMap(sentencesOf);
+const pool = documents.slice(0, TRAINING_DOCUMENTS).flatMap(linesOf);
+const scored = (split === "test" ? documents.slice(-10) : documents.slice(-20, -10)).flatMap(linesOf);
 
 for (const [name, init] of [
   ["From nothing", undefined],

@@ -1,17 +1,27 @@
 // What the student trains on.
-import type { Span } from "../../src/index.ts";
+import type { Recognizer, Span } from "../../src/index.ts";
 import { EMOJI } from "../../src/text/tokenizer/tokenizer-rules.ts";
-import { type Example, fromBrackets, holds, innerOnes, outermost, toBrackets } from "./example.ts";
+import {
+  type Example,
+  fromBrackets,
+  holds,
+  innerOnes,
+  nameOf,
+  outermost,
+  tagged,
+  toBrackets,
+  wordCount,
+} from "./example.ts";
 import { type Grammar, madeUp } from "./made-up.ts";
 import { Rng } from "./rng.ts";
 import { Variants } from "./variants.ts";
 
-/** The share of each of the grammar's rules in the made-up text. */
-const MADE_UP = { everyday: 0.68, terse: 0.13, neighbours: 0.11, results: 0.08 };
+/** For each copy of a real text, how many texts are made up from each of the grammar's rules, and how many run on. */
+const MADE_UP = { everyday: 0.36, terse: 0.08, neighbours: 0.06, flattened: 0.05, results: 0.04 };
+const RUN_ON = 0.12;
 
 const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 const coincide = (a: Span, b: Span): boolean => a.start === b.start && a.end === b.end;
-const areSame = (a: Span, b: Span): boolean => coincide(a, b) && a.label === b.label;
 
 /** Adds a model's inner names, and its names of the types that the corpus leaves out. It must agree on the others' edges. */
 export function completed(gold: Example, { spans }: Example): Example[] {
@@ -27,40 +37,57 @@ export function completed(gold: Example, { spans }: Example): Example[] {
   return isInPieces ? [] : [{ text: gold.text, spans: [...gold.spans, ...added] }];
 }
 
-/** Whether two models find the same outermost names. */
-export function agree(first: Example, second: Example): boolean {
-  const [ours, theirs] = [outermost(first.spans), outermost(second.spans)];
-  return ours.length === theirs.length && ours.every((span) => theirs.some((other) => areSame(span, other)));
+/**
+ * The teacher often takes a name's first word for an inner name: "White" in "White House". So one must not be an ordinary
+ * word, and if it has the outer name's label, it must stand alone elsewhere.
+ */
+export function withSoundInnerNames(examples: readonly Example[]): Example[] {
+  const counts = new Map<string, number>();
+  const countOf = (key: string): number => counts.get(key) ?? 0;
+  for (const example of examples) {
+    const names = outermost(example.spans).map((span) => `${span.label} ${nameOf(example, span)}`);
+    for (const key of [...names, ...(example.text.match(/\b\p{Ll}+/gu) ?? [])]) counts.set(key, countOf(key) + 1);
+  }
+  return examples.map((example) => {
+    const isSound = (span: Span, outer: Span): boolean => {
+      const alone = countOf(`${span.label} ${nameOf(example, span)}`);
+      return alone >= Math.max(countOf(nameOf(example, span).toLowerCase()), span.label === outer.label ? 2 : 0);
+    };
+    const { text, spans } = example;
+    return { text, spans: spans.filter((span) => spans.every((outer) => !holds(outer, span) || isSound(span, outer))) };
+  });
 }
 
-export interface Mix {
-  /** Labelled by people or by the teacher. */
-  best: readonly Example[];
-  /** How many copies are made of each of those, with other names and letter cases. */
-  copies: number;
-  /** These are shown once, some in another letter case. */
-  others: readonly Example[];
-  /** How many texts to make up. */
-  madeUp: number;
-  /** How many lines to make of short texts that have lost their stops and line breaks, as copied text does. */
-  runOn?: number;
+/** The texts, first those in which the model is least sure for their length. */
+export async function byDoubt(model: Recognizer, texts: readonly Example[]): Promise<Example[]> {
+  const worths = (await tagged(model, texts, 0.05)).map(({ text, spans }) => {
+    const doubt = spans.reduce((sum, { score = 1 }) => sum + Math.min(score, 1 - score), 0);
+    return Math.min(doubt, Math.sqrt(doubt)) / (wordCount(text) + 15);
+  });
+  return [...texts.keys()].sort((a, b) => worths[b] - worths[a]).map((at) => texts[at]);
 }
 
-export function studentCorpus(mix: Mix, grammar: Grammar, seed: string): Example[] {
-  const rng = new Rng(seed);
-  const named = mix.best.filter(({ spans }) => spans.length > 0);
-  const pool = [...named, ...madeUp(grammar, "everyday", 30_000, rng), ...mix.others];
-  const variants = new Variants(pool, rng);
-  // Inner names are rare.
-  const copied = [...named, ...named.filter(({ spans }) => innerOnes(spans).length > 0 && rng.chance(0.5))];
-  const copies = Array.from({ length: mix.copies * named.length }, () => variants.renamed(rng.pick(copied)));
-  const invented = Object.entries(MADE_UP).flatMap(([rule, share]) => madeUp(grammar, rule, share * mix.madeUp, rng));
-  const restyled = [...copies, ...invented, ...mix.others].map((example) => variants.restyled(example));
-  const short = [...mix.best, ...restyled].filter(({ text }) => text.length < 45 && !text.includes("\n"));
+/**
+ * The examples, so many `copies` of each with other names and letter cases, made-up text, and lines of short texts that
+ * have lost their stops and line breaks, as copied text does. Those that are shown `once` get no copies.
+ */
+export function studentCorpus(best: readonly Example[], copies: number, once: readonly Example[], grammar: Grammar) {
+  const rng = new Rng(`student ${best.length}`);
+  const variants = new Variants([...best, ...madeUp(grammar, "everyday", 30_000, rng), ...once], rng);
+  // Inner names are rare, and text without names has little to vary.
+  const copied = [
+    ...best.filter(({ spans }) => spans.length > 0 || rng.chance(0.3)),
+    ...best.filter(({ spans }) => innerOnes(spans).length > 0 && rng.chance(0.5)),
+  ];
+  const count = copies * best.length;
+  const renamed = Array.from({ length: count }, () => variants.renamed(rng.pick(copied)));
+  const invented = Object.entries(MADE_UP).flatMap(([rule, share]) => madeUp(grammar, rule, share * count, rng));
+  const restyled = [...renamed, ...invented, ...once].map((example) => variants.restyled(example));
+  const short = [...best, ...restyled].filter(({ text }) => text.length < 45 && !text.includes("\n"));
   const piece = () => toBrackets(rng.pick(short)).replace(/[.!?]+$/, "");
-  const runOn = Array.from({ length: mix.runOn ?? 0 }, () =>
-    fromBrackets([...rng.several(1, 3, piece), toBrackets(rng.pick(rng.pick([short, mix.best])))].join(" ")),
-  );
+  const last = () => toBrackets(rng.pick(rng.pick([short, best])));
+  const line = () => fromBrackets([...Array.from({ length: 1 + rng.below(3) }, piece), last()].join(" "));
+  const runOn = Array.from({ length: RUN_ON * count }, line);
   // A model that has seen no emoji reads each as a comma. The few here would teach it less than that.
-  return [...mix.best, ...restyled, ...runOn].filter(({ text }) => !EMOJI.test(text));
+  return [...best, ...restyled, ...runOn].filter(({ text }) => !EMOJI.test(text));
 }

@@ -1,6 +1,6 @@
 // The teacher: a span model over roberta-large's frozen features.
 import type { Recognizer, Span } from "../../src/index.ts";
-import type { Corpora } from "./corpora.ts";
+import { type Corpora, FEW_NERD } from "./corpora.ts";
 import { type Example, holds, innerOnes, nameOf, outermost, tagged, withoutParts, wordCount } from "./example.ts";
 import { type Grammar, madeUp } from "./made-up.ts";
 import { Rng, sample } from "./rng.ts";
@@ -10,7 +10,7 @@ import { sentencesOf } from "./words.ts";
 const INNER = "inner ";
 const NAMES = ["PER", "ORG", "LOC"];
 /** The samples on which the package's head for this encoder was trained. */
-const FEW_NERD = { "inter-train-a": 4500, "inter-train-b": 3000, "inter-test": 4000 };
+const FEW_NERD_SENTENCES = [4500, 3000, 4000];
 const [MULTICONER_SENTENCES, NEWS_SENTENCES] = [4000, 1500];
 /** MultiCoNER gives these types to common nouns too, and has no capitals to tell them by. */
 const OFTEN_COMMON = /^(?:Facility|Station|OtherLOC|OtherPROD|Software|Vehicle|ArtWork|WrittenWork)$/;
@@ -40,9 +40,7 @@ const marked = (examples: readonly Example[], annotated: Example["annotated"]): 
 
 /** What the teacher learns from the flat corpora. */
 export async function flatLessons(corpora: Corpora): Promise<Example[]> {
-  const fewNerd = Object.entries(FEW_NERD).map(async ([file, count]) =>
-    sample(await corpora.fewNerd(file), file, count),
-  );
+  const fewNerd = FEW_NERD.map(async (file, at) => sample(await corpora.fewNerd(file), file, FEW_NERD_SENTENCES[at]));
   const multiconer = sample(await corpora.read("multiconer2-en/train.conll.gz"), "multiconer", MULTICONER_SENTENCES)
     .filter(({ spans }) => !spans.some(({ label }) => OFTEN_COMMON.test(label)))
     .map((each) => corpora.names(each, false));

@@ -10,6 +10,10 @@ const partsOf = (name: string) => ({
   text: name.slice(name.indexOf(" ") + 1, -1),
 });
 
+function add(lists: Map<string, string[]>, key: string, ...items: string[]): void {
+  if (!lists.get(key)?.push(...items)) lists.set(key, items);
+}
+
 function formOf(text: string): string {
   if (text.includes("]")) return "nested";
   if (!/\p{Ll}/u.test(text)) return "acronym";
@@ -30,7 +34,7 @@ export class Variants {
     for (const example of examples) {
       toBrackets(example, (name) => {
         const { label, text } = partsOf(name);
-        if (!uses.get(text)?.push(label)) uses.set(text, [label]);
+        add(uses, text, label);
         return name;
       });
     }
@@ -41,7 +45,10 @@ export class Variants {
       this.kinds.set(text, kind);
       // Well-known names are drawn more often, but far from in proportion.
       const copies = Array.from({ length: Math.round(Math.sqrt(labels.length)) }, () => text);
-      if (!this.members.get(kind)?.push(...copies)) this.members.set(kind, copies);
+      add(this.members, kind, ...copies);
+      // People go by their surnames.
+      if (kind === "PER phrase" && / \p{Lu}\p{Ll}{2,}$/u.test(text))
+        add(this.members, "PER word", text.replace(/.* /, ""));
     }
   }
 

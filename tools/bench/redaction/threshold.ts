@@ -8,7 +8,7 @@ import { PersonalData } from "../../../src/tagging/personal-data.ts";
 import { maskedRanges } from "./mask.ts";
 import { percent, scoreRedaction } from "./score.ts";
 
-const THRESHOLDS = [0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005];
+const THRESHOLDS = [0.5, 0.1, 0.02, 0.005, 0.001];
 /** Tweets and forum posts have many handles and links, which these corpora label unevenly. */
 const HANDLE_OR_LINK = /@ ?\w|https?:|www\./;
 
