@@ -23,12 +23,14 @@ const FAINT = 0.005;
 
 /** Without weak guesses at one small letter, or faint ones that add an ordinary word to a likely name: "Call Novak". */
 function withoutNoise(text: string, spans: readonly Span[]): Span[] {
-  const likely = new Set(spans.flatMap(({ start, end, score = 1 }) => (score >= LIKELY ? `${start} ${end}` : [])));
+  const likely = spans.filter(({ score = 1 }) => score >= LIKELY);
+  const startByEnd = new Map(likely.map(({ start, end }) => [end, start]));
   return spans.filter(({ start, end, score = 1 }) => {
-    const guess = text.slice(start, end);
-    if (score < LIKELY && /^\p{Ll}$/u.test(guess)) return false;
-    const [first] = guess.split(" ", 1);
-    return !(score < FAINT && likely.has(`${start + first.length + 1} ${end}`) && isCommonWord(first));
+    if (score < LIKELY && /^\p{Ll}$/u.test(text.slice(start, end))) return false;
+    if (score >= FAINT) return true;
+    // Markup may stand between the word and the name.
+    const added = /^(\p{L}+)(?:[\s*_]|<[^<>]*>)+$/u.exec(text.slice(start, startByEnd.get(end) ?? start));
+    return !(added && isCommonWord(added[1]));
   });
 }
 
