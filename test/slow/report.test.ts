@@ -79,7 +79,8 @@ test("markup in a text or a label stays text in `--to html`", async () => {
 });
 
 test("and in the report, on a phone", async () => {
-  const { page } = await pageOf(["eval", MARKUP], "--report", PHONE);
+  // This model's card has enough epochs for a curve.
+  const { page } = await pageOf(["eval", MARKUP, "--model", "test/fixtures/version-2/span.laminer"], "--report", PHONE);
   expect(await drawnIn(page.locator(".gold"))).toEqual(namesOf(markup.text, markup.spans));
   expect(await page.locator(".laminer").allTextContents()).toEqual([markup.text, markup.text]);
   expect(await page.locator("i, .laminer b").count()).toBe(0);
