@@ -61,3 +61,24 @@ export function trimmedGuess(text: string, span: Span): Span[] {
   if (!first || !last) return [];
   return [{ ...span, start: start + first.index, end: start + last.index + last[0].length }];
 }
+
+/** Words that stand between two names. None is a name itself, or a part of a surname as "van" is. */
+const JOINING_WORDS = /(?:[,;]? (?:and|or|&|vs?\.?|about|at|by|for|from|in|of|the|to|with)){1,3} /y;
+
+/** Without weak guesses that only join likely names, as "Harper and Idris" does. They would share one mask and pseudonym. */
+export function withoutJoinedNames(text: string, spans: readonly Span[]): Span[] {
+  const endByStart = new Map<number, number>();
+  for (const { start, end, score = 1 } of spans) {
+    if (score >= LIKELY) endByStart.set(start, Math.max(end, endByStart.get(start) ?? end));
+  }
+  const joinsNames = ({ start, end }: Span): boolean => {
+    let reached = endByStart.get(start);
+    while (reached !== undefined && reached < end) {
+      const [joining] = matchAt(JOINING_WORDS, text, reached) || [];
+      reached = joining === undefined ? undefined : endByStart.get(reached + joining.length);
+      if (reached === end) return true;
+    }
+    return false;
+  };
+  return spans.filter((span) => (span.score ?? 1) >= POSSIBLE || !joinsNames(span));
+}

@@ -1,6 +1,6 @@
 import { pacer } from "../engine/event-loop.ts";
 import { cuedAccounts } from "../redaction/account-cues.ts";
-import { LIKELY, trimmedGuess, withInitials } from "../redaction/guess.ts";
+import { LIKELY, trimmedGuess, withInitials, withoutJoinedNames } from "../redaction/guess.ts";
 import { labelledValues } from "../redaction/labelled-values.ts";
 import { UNREAD } from "../redaction/masker.ts";
 import { cuedNames } from "../redaction/name-cues.ts";
@@ -102,7 +102,7 @@ export class PersonalData extends Tagger {
         const pause = pace(1);
         if (pause) await pause;
       }
-      return spans;
+      return withoutJoinedNames(document.text, spans);
     };
     const finds: Find[] = [
       trimmed,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { cuedAccounts } from "../../src/redaction/account-cues.ts";
-import { trimmedGuess, withInitials } from "../../src/redaction/guess.ts";
+import { trimmedGuess, withInitials, withoutJoinedNames } from "../../src/redaction/guess.ts";
 import { labelledValues } from "../../src/redaction/labelled-values.ts";
 import { cuedNames } from "../../src/redaction/name-cues.ts";
 import { cellsUnderHeadings } from "../../src/redaction/text-tables.ts";
@@ -106,4 +106,21 @@ test.each([
 test("a keyword or a package's scope is no user's name", () => {
   const text = '"@type" @Override @font-face @acme/tools, but @green and @type.writer';
   expect(shown(text, cuedAccounts(text))).toEqual(["ID green", "ID type.writer"]);
+});
+
+test.each([
+  ["Harper and Idris", 0.02, false],
+  ["Harper, and Idris of the Acme", 0.02, false],
+  ["Harper v. Idris", 0.002, false],
+  ["Harper and Idris", 0.3, true],
+  ["Harper Idris", 0.02, true],
+  ["Harper van Idris", 0.02, true],
+  ["Harper and will and Idris", 0.02, true],
+  ["Harper and Idris Zorn", 0.02, true],
+])("a guess at all of %j that scores %d, around likely names, is kept: %s", (text, score, isKept) => {
+  const names = [...text.matchAll(/Harper|Idris|Acme/g)].map(({ 0: name, index }) => {
+    return { start: index, end: index + name.length, label: "PER", score: 0.9 };
+  });
+  const spans = [...names, { start: 0, end: text.length, label: "ORG", score }];
+  expect(withoutJoinedNames(text, spans)).toEqual(isKept ? spans : names);
 });

@@ -211,6 +211,8 @@ describe("with no tagger named", () => {
     ["my password is wrong", "my password is wrong"],
     ['<img alt="Tariq Mansour"><!-- seen by Wei Jie -->', '<img alt="[PER]"><!-- seen by [PER] -->'],
     ["she went with ben", "she went with [PER]"],
+    ["He left Bank of Ireland for University of Leeds.", "He left [ORG] for [ORG]."],
+    ["Smith v Jones was heard in Leeds.", "[PER] v [PER] was heard in [LOC]."],
   ])("%j becomes %j", async (text, expected) => expect(await redactText(text)).toBe(expected));
 
   test("a text that is mostly unread is refused, but not a cell, nor with a tagger of one's own", async () => {
