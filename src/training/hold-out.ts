@@ -1,5 +1,6 @@
 import { Random } from "../engine/random.ts";
 import { plural } from "../messages.ts";
+import { chunks } from "../text/chunks.ts";
 import type { Document, Sentence } from "../text/document.ts";
 import { labelSetOf } from "../text/spans.ts";
 import { visibleDocument } from "../text/training-sentences.ts";
@@ -9,7 +10,9 @@ const HELD_OUT_SHARE = 0.1;
 /** The most of the text, by length, that is held out. One document may be most of a corpus. */
 const MAX_HELD_OUT_SHARE = 0.25;
 /** A larger dev set would cost time and training data, and choose the epoch no better. */
-const MAX_HELD_OUT_SENTENCES = 3000;
+const MAX_HELD_OUT = { sentences: 3000, entities: 2000 };
+/** A run of neighbours has at most this many units, and a dev set of a tenth has at least this many runs. */
+const RUNS = { longest: 40, fewest: 20 };
 
 const labelsOf = ({ spans }: Document): string[] => [...labelSetOf(spans)];
 const canJudge = ({ annotated }: Document): boolean => annotated !== "partly";
@@ -24,6 +27,16 @@ function asDocument({ text, annotated, place }: Document, { tokens, spans }: Sen
     annotated,
     place,
   };
+}
+
+/**
+ * The units' numbers in random order. Single sentences go in runs of neighbours: those often come from one text, and a
+ * dev set that shares its texts with training scores several points too high.
+ */
+function drawn(count: number, areSentences: boolean, seed: number): number[] {
+  const fitting = Math.floor((count * HELD_OUT_SHARE) / RUNS.fewest);
+  const length = areSentences ? Math.max(1, Math.min(RUNS.longest, fitting)) : 1;
+  return new Random(seed, "hold out").shuffled(chunks(Array(count).keys(), () => 1, length)).flat();
 }
 
 /**
@@ -52,11 +65,14 @@ export function holdOut(
   addHolders(units.flatMap(labelsOf), 1);
 
   const held = new Set<number>();
-  let sentences = 0;
+  let [sentences, entities] = [0, 0];
   const judging = units.filter(canJudge);
   let room = MAX_HELD_OUT_SHARE * judging.reduce((sum, { text }) => sum + text.length, 0);
-  for (const index of new Random(seed, "hold out").shuffled(units.keys())) {
-    if (held.size + 1 > judging.length * HELD_OUT_SHARE || sentences >= MAX_HELD_OUT_SENTENCES) break;
+  const sample = units.filter((_, index) => index % Math.ceil(units.length / 100) === 0);
+  const areSentences = sample.flatMap(sentencesOf).length < 2 * sample.length;
+  for (const index of drawn(units.length, areSentences, seed)) {
+    if (held.size + 1 > judging.length * HELD_OUT_SHARE) break;
+    if (sentences >= MAX_HELD_OUT.sentences || entities >= MAX_HELD_OUT.entities) break;
     const labels = labelsOf(units[index]);
     const { length } = units[index].text;
     if (!canJudge(units[index]) || length > room || labels.some((label) => holders.get(label) === 1)) continue;
@@ -64,6 +80,7 @@ export function holdOut(
     addHolders(labels, -1);
     held.add(index);
     sentences += sentencesOf(units[index]).length;
+    entities += units[index].spans.length;
   }
   const dev = units.filter((_, index) => held.has(index));
   if (dev.every(({ spans }) => spans.length === 0)) {

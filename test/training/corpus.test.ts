@@ -42,6 +42,16 @@ describe("with no dev set", () => {
     expect(await prepare(given, undefined, 2).dev).not.toEqual(dev);
   });
 
+  test("single sentences are held out with their neighbours, until there are 2,000 entities", async () => {
+    const spans = [0, 2, 4, 6, 8].map((start) => ({ start, end: start + 1, label: "A" }));
+    const given = Array.from({ length: 6000 }, (_, at) => ({ text: `a b c d e ${at}`, spans }));
+    const held = (await prepare(given)).dev.map(({ text }) => Number(text.slice(10)));
+    expect(held).toHaveLength(400);
+    const firsts = held.filter((at) => !held.includes(at - 1));
+    expect(firsts.length).toBeGreaterThan(8);
+    expect(firsts.length).toBeLessThan(15);
+  });
+
   test("one long document is divided by sentences, and no entity is lost", async () => {
     const whole = joined(annotated.slice(0, 40));
     const { documents, dev, notices } = await prepare([whole]);

@@ -45,7 +45,12 @@ function trainingArguments({ experiment, seed }: Run, place: (file: string) => s
   const { flags, init, taught } = experiment;
   const corpus: Corpus = CORPORA[experiment.corpus];
   const [train, dev] = [place(corpus.train), place(corpus.dev)];
-  const inputs = { train: [train, dev, "--dev", "none"], score: [train], unused: [train], choose: [train, "--dev", dev] };
+  const inputs = {
+    train: [train, dev, "--dev", "none"],
+    score: [train],
+    unused: [train],
+    choose: [train, "--dev", dev],
+  };
   return [
     ...(taught ? [taughtName(taught)] : []),
     ...inputs[experiment.dev ?? "choose"],
@@ -127,7 +132,9 @@ export async function perform(run: Run, setup: Setup): Promise<Result> {
     writeFileSync(scores, ask("eval", gold, ...(corpus.reading ?? []), "--model", model, "--threads", threads));
   }
 
-  const { precision, recall, f1, interval, sentences, nesting, detector }: Evaluation = JSON.parse(readFileSync(scores, "utf8"));
+  const { precision, recall, f1, interval, sentences, nesting, detector }: Evaluation = JSON.parse(
+    readFileSync(scores, "utf8"),
+  );
   const { card }: ModelInfo = JSON.parse(ask("inspect", model));
   const seconds = readFileSync(times, "utf8").trim().split(/\s+/).map(Number);
   return {
