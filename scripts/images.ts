@@ -63,7 +63,7 @@ try {
     if (options === WIDE) await playground.setViewportSize({ width: 1000, height: 772 });
     await playground.screenshot({ path: pathOf(`playground${ending}`) });
 
-    const page = await visit(pathToFileURL(report).href, options, "#training svg");
+    const page = await visit(pathToFileURL(report).href, options, "#errors article");
     if (options === NARROW) await page.locator("#errors").evaluate((errors) => errors.scrollIntoView());
     const last = options === WIDE && (await page.locator("#errors article").nth(1).boundingBox());
     const whole = last && { fullPage: true, clip: { x: 0, y: 0, width: 1000, height: last.y + last.height + 10 } };

@@ -14,6 +14,12 @@ const MAX_HELD_OUT = { sentences: 3000, entities: 2000 };
 /** A run of neighbours has at most this many units, and a dev set of a tenth has at least this many runs. */
 const RUNS = { longest: 40, fewest: 20 };
 
+/** On a large corpus, an early epoch that leads by less than this does so by chance, and is worse on other text. */
+const TOLERANCE = { entities: 1000, f1: 0.007 };
+
+export const toleranceOf = (heldOut: readonly Document[]): number =>
+  heldOut.reduce((sum, { spans }) => sum + spans.length, 0) >= TOLERANCE.entities ? TOLERANCE.f1 : 0;
+
 const labelsOf = ({ spans }: Document): string[] => [...labelSetOf(spans)];
 const canJudge = ({ annotated }: Document): boolean => annotated !== "partly";
 

@@ -22,6 +22,8 @@ export interface Run {
   model: Model;
   sentences: readonly Sentence[];
   dev?: DevSet;
+  /** A later epoch is kept unless its dev F1 is more than this below the highest. */
+  tolerance?: number;
   recipe: Recipe;
   tuning?: Tuning;
   seed: number;
@@ -141,7 +143,8 @@ export class TrainingLoop {
     const dev = await (stage.detects ? run.dev?.scoreDetector(run.signal) : run.dev?.score(run.signal));
     const record: EpochRecord = { stage: stage.name, epoch: status.epoch, loss: status.loss };
     if (dev) record.dev = ratesOf(dev);
-    const best = !dev || !run.dev?.chooses || dev.f1 >= (position.best?.dev?.f1 ?? 0);
+    const scores = position.history.map((each) => (each.stage === stage.name ? (each.dev?.f1 ?? 0) : 0));
+    const best = !dev || !run.dev?.chooses || dev.f1 >= Math.max(0, ...scores) - (run.tolerance ?? 0);
     if (best) for (const [{ value }, copy] of this.bestWeights) copy.floats.set(value.floats);
     this.position = {
       ...position,

@@ -8,6 +8,7 @@ import { continuing, stressingNew } from "./continuation.ts";
 import { DevSet } from "./dev-set.ts";
 import { defaultCacheFolder, FeatureCache } from "./feature-cache.ts";
 import { fingerprintOf } from "./fingerprint.ts";
+import { toleranceOf } from "./hold-out.ts";
 import { adviseOnInputs } from "./inputs.ts";
 import { noteLimits } from "./limits.ts";
 import { TrainingLoop } from "./loop.ts";
@@ -40,7 +41,8 @@ export async function trainModel(documents: readonly Document[], options: TrainO
   const { isContinued } = choices;
   if (isContinued) await fillCache();
   const sentences = isContinued ? await stressingNew(model, corpus.sentences, signal) : corpus.sentences;
-  const loop = new TrainingLoop({ model, sentences, dev, recipe, tuning, seed, checkpoint, signal, report });
+  const tolerance = runOptions.dev === undefined ? toleranceOf(corpus.dev) : 0;
+  const loop = new TrainingLoop({ model, sentences, dev, tolerance, recipe, tuning, seed, checkpoint, signal, report });
   const resumed = await loop.resume();
 
   const { labels, card } = model.description;

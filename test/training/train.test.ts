@@ -5,6 +5,8 @@ import { evaluate } from "../../src/api/evaluate.ts";
 import { DivergenceError, train } from "../../src/api/train.ts";
 import { Adam } from "../../src/engine/adam.ts";
 import { ModelFileError, UsageError } from "../../src/errors.ts";
+import { goldSentences } from "../../src/text/sentences.ts";
+import { TrainingLoop } from "../../src/training/loop.ts";
 import { bytesOf, corpus, LEARNING, news, scratch, trainTiny } from "./tiny.ts";
 
 afterEach(() => vi.restoreAllMocks());
@@ -41,6 +43,21 @@ test("progress has each step and epoch, and dev none runs the whole schedule", a
   expect(epochs.map(({ dev }) => dev)).toEqual([undefined, undefined, undefined]);
   expect(epochs[2].loss).toBeLessThan(epochs[0].loss);
   expect(model.info.card).toMatchObject({ data: { documents: 32 }, history: { length: 3 } });
+});
+
+test.each([
+  [0, [true, true, false, false, false], 0.8],
+  [0.007, [true, true, false, true, false], 0.795],
+])("with a tolerance of %f, a later epoch is judged against the highest F1", async (tolerance, kept, f1) => {
+  const { model } = (await trainTiny()).model;
+  const scores = [0.7, 0.8, 0.79, 0.795, 0.792];
+  const dev = { chooses: true, score: async () => ({ precision: 0, recall: 0, f1: scores.shift() }) };
+  const sentences = goldSentences(corpus[0], model.description.tokenizer);
+  const recipe = { ...model.description.card.recipe, epochs: 5, patience: 0 };
+  const marks = [];
+  const report = ({ kind, best }) => kind === "epoch" && marks.push(best);
+  await new TrainingLoop({ model, sentences, dev, tolerance, recipe, seed: 1, report }).train();
+  expect([marks, model.description.card.dev.f1]).toEqual([kept, f1]);
 });
 
 test("the best epoch is kept, and patience ends a run that has gone bad", async () => {
