@@ -98,7 +98,7 @@ const second = await labelled("second-taught", async (source) => {
   return upTo(await byDoubt(drafted, upTo(unread, POOL * QUOTAS[source][1])), QUOTAS[source][1]);
 });
 const whole = await work.examples("completed", async () => {
-  const seen = new Set(first.map(({ text }) => text));
+  const seen = new Set([...first, ...dev].map(({ text }) => text));
   const unseen = flat.filter(({ text }) => !seen.has(text));
   return (await tagged(drafted, unseen)).flatMap((found, at) => completed(unseen[at], found)).map(withoutParts);
 });

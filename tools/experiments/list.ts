@@ -15,10 +15,6 @@ export interface Experiment {
   /** Train on only the first documents, up to this many sentences. */
   sentences?: number;
   seeds?: number;
-  /** The experiment whose model it starts from. */
-  init?: string;
-  /** It also trains on unlabelled text, a file under the data folder, as that experiment's model tags it. */
-  taught?: { by: string; text: string };
 }
 
 const vectors = (language: string): string[] => ["--vectors", `weights/${language}-300.bin`];
@@ -163,6 +159,14 @@ export const EXPERIMENTS: Experiment[] = [
     corpus: "cnec2",
     model: "`span`, frozen xlm-roberta-large",
     flags: XLM_ROBERTA,
+  },
+  {
+    name: "cnec2-span-large-all",
+    table: "span",
+    corpus: "cnec2",
+    model: "The same, on train and dev",
+    flags: [...XLM_ROBERTA, "--set", "threshold=0.45"],
+    dev: "train",
   },
   { name: "genia-span-plain", table: "plain", corpus: "genia", model: "`span`, no options", flags: [], dev: "unused" },
   ...[100, 300, 1000].flatMap((sentences) =>

@@ -7,8 +7,7 @@ import { join } from "node:path";
 import { sumOf } from "../../src/evaluation/statistics.ts";
 import { type Evaluation, type ModelInfo, readCorpus, writeCorpus } from "../../src/index.ts";
 import { CORPORA, type Corpus, firstSentences } from "./corpora.ts";
-import { EXPERIMENTS } from "./list.ts";
-import { type Result, type Run, runsOf } from "./results.ts";
+import type { Result, Run } from "./results.ts";
 
 export interface Setup {
   data: string;
@@ -30,19 +29,8 @@ function execute(program: string, args: string[]): string {
   return stdout;
 }
 
-/** How a recorded command names the files that earlier experiments make. */
-const modelName = (experiment: string): string => `${experiment}.laminer`;
-const taughtName = ({ by, text }: { by: string; text: string }): string => `${text}.by-${by}.jsonl`;
-
-function runNamed(name: string): Run {
-  const experiment = EXPERIMENTS.find((each) => each.name === name);
-  if (!experiment) throw new Error(`There is no experiment "${name}".`);
-  return runsOf(experiment)[0];
-}
-
 /** The arguments of `laminer train`, with `place` saying where a corpus's file is. */
 function trainingArguments({ experiment, seed }: Run, place: (file: string) => string): string[] {
-  const { flags, init, taught } = experiment;
   const corpus: Corpus = CORPORA[experiment.corpus];
   const [train, dev] = [place(corpus.train), place(corpus.dev)];
   const inputs = {
@@ -51,14 +39,8 @@ function trainingArguments({ experiment, seed }: Run, place: (file: string) => s
     unused: [train],
     choose: [train, "--dev", dev],
   };
-  return [
-    ...(taught ? [taughtName(taught)] : []),
-    ...inputs[experiment.dev ?? "choose"],
-    ...(corpus.reading ?? []),
-    ...(init ? ["--init", modelName(init)] : []),
-    ...flags,
-    ...(seed === 1 ? [] : ["--seed", String(seed)]),
-  ];
+  const seeding = seed === 1 ? [] : ["--seed", String(seed)];
+  return [...inputs[experiment.dev ?? "choose"], ...(corpus.reading ?? []), ...experiment.flags, ...seeding];
 }
 
 /** What a result records. The first sentences of a corpus stand in a file that is named for their number. */
@@ -73,7 +55,7 @@ export function lacking({ experiment }: Run, { data, weights }: Setup): string |
   const { train, dev, test } = CORPORA[experiment.corpus];
   const needed = experiment.flags.filter((flag) => flag.startsWith(WEIGHTS));
   return [
-    ...[train, dev, test, experiment.taught?.text ?? []].flat().map((file) => join(data, file)),
+    ...[train, dev, test].map((file) => join(data, file)),
     ...needed.map((flag) => join(weights, flag.slice(WEIGHTS.length))),
   ].find((path) => !existsSync(path));
 }
@@ -81,20 +63,6 @@ export function lacking({ experiment }: Run, { data, weights }: Setup): string |
 /** Named for the command too, so that a changed experiment never finds the old one's model. */
 function workFile(run: Run, { work }: Setup, kind: string): string {
   return join(work, `${run.name}.${createHash("sha256").update(commandOf(run)).digest("hex").slice(0, 8)}.${kind}`);
-}
-
-/** The paths of what the run needs from earlier experiments, by the names in its command. */
-async function earlierFiles(run: Run, setup: Setup): Promise<Map<string, string>> {
-  const { init, taught } = run.experiment;
-  const paths = new Map<string, string>();
-  if (init) paths.set(modelName(init), await trainedModel(runNamed(init), setup));
-  if (taught) {
-    const [teacher, output] = [await trainedModel(runNamed(taught.by), setup), workFile(run, setup, "taught.jsonl")];
-    const tag = [setup.laminer, "tag", join(setup.data, taught.text), "--model", teacher, "--threads", setup.threads];
-    if (!existsSync(output)) execute(process.execPath, [...tag, "-o", output]);
-    paths.set(taughtName(taught), output);
-  }
-  return paths;
 }
 
 /** The path of the run's model, which is trained first unless the work folder has it. */
@@ -108,9 +76,8 @@ export async function trainedModel(run: Run, setup: Setup): Promise<string> {
     if (experiment.sentences) {
       await writeCorpus(firstSentences(await readCorpus(join(data, corpus.train)), experiment.sentences), part);
     }
-    const earlier = await earlierFiles(run, setup);
     const args = trainingArguments(run, (file) => (experiment.sentences ? part : join(data, file))).map((flag) =>
-      flag.startsWith(WEIGHTS) ? join(weights, flag.slice(WEIGHTS.length)) : (earlier.get(flag) ?? flag),
+      flag.startsWith(WEIGHTS) ? join(weights, flag.slice(WEIGHTS.length)) : flag,
     );
     const train = [process.execPath, laminer, "train", ...args, "--threads", threads, "-o", model];
     const timed = ["--quiet", "--append", "--output", times, "--format", "%U %S", ...train];
