@@ -87,7 +87,7 @@ describe("--folds does not count as wrong", () => {
   });
 
   test("the labels that --add-labels keeps", async () => {
-    const pooled = await pooledOf(await fileOf("DRUG", 17, 24), "--init", "english", "--add-labels", "--epochs", "2");
+    const pooled = await pooledOf(await fileOf("DRUG", 17, 24), "--init", "english", "--add-labels", "--epochs", "8");
     expect(pooled).toMatchObject({ gold: 12, predicted: 12, correct: 12 });
   });
 });
