@@ -26,18 +26,22 @@ function processStatus(pid: number): { isZombie: boolean; start?: string } {
   return { isZombie: fields[0] === "Z", start: fields[19] };
 }
 
+let machineId: string | undefined;
 let thisProcess: string | undefined;
 
 /** Not known before it is needed, since Deno asks the user's leave to read the machine's name. */
-function describeThisProcess(): string {
+function thisMachine(): string {
   // Process ids mean nothing across containers, so each container counts as a machine.
-  const machine = createHash("sha256").update(hostname() + fromProc(readlinkSync, "self/ns/pid"));
-  return `${machine.digest("hex").slice(0, 8)}-${process.pid}-${processStatus(process.pid).start ?? 0}`;
+  machineId ??= createHash("sha256")
+    .update(hostname() + fromProc(readlinkSync, "self/ns/pid"))
+    .digest("hex")
+    .slice(0, 8);
+  return machineId;
 }
 
 /** Different at each call. */
 export function newOwner(): string {
-  thisProcess ??= describeThisProcess();
+  thisProcess ??= `${thisMachine()}-${process.pid}-${processStatus(process.pid).start ?? 0}`;
   return `${thisProcess}-${randomUUID().slice(0, 8)}`;
 }
 
@@ -47,7 +51,7 @@ type State = "running" | "ended" | "unsure" | "elsewhere";
 export function processOf(owner: string): { pid: number; state: State } {
   const [machine, id, began] = owner.split("-");
   const pid = Number(id);
-  if (machine !== newOwner().split("-")[0]) return { pid, state: "elsewhere" };
+  if (machine !== thisMachine()) return { pid, state: "elsewhere" };
   const { isZombie, start = began } = processStatus(pid);
   if (!exists(pid) || isZombie || (start !== began && began !== "0")) return { pid, state: "ended" };
   return { pid, state: began === "0" ? "unsure" : "running" };
