@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { LaminerError, UsageError } from "../errors.ts";
+import { keepListeningForSignals } from "../io/on-exit.ts";
 // Each command imports the library inside its action, so that one command's start pays for no other.
 import { withoutMessage } from "../messages.ts";
 import { annotateCommand } from "./annotate.ts";
@@ -56,6 +57,7 @@ function report(error: unknown): number {
   return error instanceof UsageError ? EXIT.usage : EXIT.failure;
 }
 
+keepListeningForSignals();
 // Hours of training must not end because whatever read the progress has gone.
 process.stderr.on("error", () => {});
 try {

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { lstat, readdir, utimes } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { onExit } from "signal-exit";
+import { cleanUpOnExit } from "./on-exit.ts";
 import { ABANDONED_AFTER_MS, newOwner, OWNER_PATTERN, processOf } from "./owner.ts";
 
 /** Release 0.1.0 wrote eight hexadecimal digits and no owner. Without a letter, they may be a user's date. */
@@ -25,7 +25,7 @@ export async function withTemporary(path: string, use: (temporary: string) => Pr
   const temporary = `${path.slice(0, path.length - basename(path).length + NAME_LENGTH)}.laminer-${newOwner()}.tmp`;
   // A write that passes `ulimit -f` only fails in Node, but signal-exit ends the process if it alone is listening.
   if (!process.listeners("SIGXFSZ").includes(ignore)) process.on("SIGXFSZ", ignore);
-  const stopWatching = onExit(() => remove(temporary));
+  const stopWatching = cleanUpOnExit(() => remove(temporary));
   const touching = setInterval(
     () => utimes(temporary, new Date(), new Date()).catch(ignore),
     TOUCH_INTERVAL_MS,

@@ -6,8 +6,8 @@ import { expect, onTestFinished } from "vitest";
 export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 /** Starts the built command. `ended` gives its status, or the signal that ended it, and all that it wrote. */
-export function start(args) {
-  const child = spawn(process.execPath, [MAIN, ...args]);
+export function start(args, nodeFlags = []) {
+  const child = spawn(process.execPath, [...nodeFlags, MAIN, ...args]);
   onTestFinished(() => void child.kill("SIGKILL"));
   const output = { stdout: "", stderr: "" };
   child.stdin.on("error", () => {});

@@ -85,6 +85,21 @@ test.each([
   expect(readdirSync(dirname(output))).toEqual([]);
 });
 
+test("a Ctrl-C that comes just as a temporary file is removed still stops the command", async () => {
+  const interrupt = `const fs = require("node:fs");
+    const { rmSync } = fs;
+    fs.rmSync = (...args) => {
+      fs.rmSync = rmSync;
+      require("node:module").syncBuiltinESMExports();
+      rmSync(...args);
+      process.kill(process.pid, "SIGINT");
+    };`;
+  const output = scratch("out.jsonl");
+  const { ended } = start([...tag, gold, "-o", output], ["--require", scratch("interrupt.cjs", interrupt)]);
+  expect((await ended).status).toBe("SIGINT");
+  expect(readdirSync(dirname(output))).toEqual([]);
+});
+
 test("eval scores a model as it scores that model's output", async () => {
   const output = scratch("tagged.jsonl");
   expect(await run([...tag, gold, "-o", output])).toEqual({ status: 0, stdout: "", stderr: "" });
