@@ -55,4 +55,6 @@ export interface Parts {
   bytes(name: string): Uint8Array;
   /** For weights that training changes. The model file holds them, and not what their initialisers read. */
   readonly trainable: ParameterSource;
+  /** The model is about to be trained. One that is loaded only tags. */
+  readonly isTraining?: boolean;
 }

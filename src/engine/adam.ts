@@ -41,10 +41,10 @@ export class Adam {
     const correction = Math.sqrt(1 - beta2 ** step) / (1 - beta1 ** step);
     const gradientScale = tuning?.clip ? Math.min(scale, tuning.clip / this.gradientNorm()) : scale;
     for (const [parameter, moments] of this.moments) {
-      const { touched, value: weights, gradient } = parameter;
+      const { touched, value: weights, gradient, tuningRate } = parameter;
       parameter.touched = undefined;
       if (!touched || (touched !== "all" && touched.size === 0)) continue;
-      const { rate, decay } = parameter.isPretrained && tuning ? tuning : { rate: learningRate, decay: ownDecay };
+      const [rate, decay] = tuningRate && tuning ? [tuningRate * tuning.rate, tuning.decay] : [learningRate, ownDecay];
       const numbers = { stepSize: rate * correction, beta1, beta2, epsilon: EPSILON, gradientScale };
       this.arena.borrow(() => {
         const rows = touched === "all" ? undefined : new Indices(this.arena, [...touched]);

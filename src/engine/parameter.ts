@@ -28,8 +28,8 @@ export class Parameter {
   readonly value: Tensor;
   /** What has gained gradient since the last update: nothing, some rows of a lookup table, or all. */
   touched: Set<number> | "all" | undefined;
-  /** It comes from a pretrained encoder, which has a learning rate of its own. */
-  isPretrained = false;
+  /** Only in a pretrained encoder, which has a learning rate of its own: the multiple of that at which it learns. */
+  tuningRate: number | undefined;
   /** The precision of its products when predicting. */
   bits: Bits = 32;
   names: Names | undefined;

@@ -14,6 +14,8 @@ export interface FrozenWeights {
   /** The weight is (inputs, outputs). */
   byInput?: boolean;
   bias?: Float32Array;
+  /** Adds to the weight, which is given as a tensor, before it is rounded. */
+  adjust?(weight: Tensor): void;
 }
 
 /** A copy in the back end's memory, as one row. */
@@ -23,7 +25,7 @@ export function frozenRow({ backend }: Arena, values: Float32Array): Tensor {
   return row;
 }
 
-function stage(arena: Arena, to: Tensor, pieces: readonly FrozenMatrix[]): void {
+export function stage(arena: Arena, to: Tensor, pieces: readonly FrozenMatrix[]): void {
   let first = 0;
   for (const { rows, values, scales } of pieces) {
     const own = to.sliceRows(first, rows);
@@ -38,13 +40,15 @@ export class FrozenLinear {
   readonly operand: Operand;
   private readonly bias: Tensor | undefined;
 
-  constructor(arena: Arena, { inputs, outputs, weight, byInput = false, bias }: FrozenWeights, bits: Bits = 32) {
+  constructor(arena: Arena, weights: FrozenWeights, bits: Bits = 32) {
+    const { inputs, outputs, weight, byInput = false, bias, adjust } = weights;
     this.operand = newOperand(arena.backend, inputs, outputs, bits);
     this.bias = bias && frozenRow(arena, bias);
     arena.borrow(() => {
       const staged = byInput ? arena.tensor(inputs, outputs) : arena.tensor(outputs, inputs);
       if (weight instanceof Float32Array) staged.floats.set(weight);
       else stage(arena, staged, weight);
+      adjust?.(staged);
       fillOperand(arena.backend, this.operand, staged, !byInput);
     });
   }

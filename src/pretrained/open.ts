@@ -67,6 +67,7 @@ export function openLanguageModel({ record, index, store, arena, files }: Openin
   return OPENERS[record.kind]({
     config: record.config,
     arena,
+    isTraining: store.isTraining,
     floats(name, ...wanted) {
       const { shape = [], values } = tensor(name) ?? {};
       if (fits(shape, wanted) && values instanceof Float32Array) return values;

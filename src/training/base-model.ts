@@ -16,6 +16,7 @@ import type { Source } from "./open-sources.ts";
 import type { TrainOptions } from "./options.ts";
 import { hubOptionsOf } from "./progress.ts";
 import type { CheckedChoices } from "./settings.ts";
+import { TUNED_PART_KEYS, tunedPart } from "./tuning.ts";
 
 /** The weights do not depend on these settings, so they follow the new corpus. All others are the base model's. */
 const FREE_SETTINGS = [
@@ -50,7 +51,7 @@ export async function openBaseModel(options: TrainOptions): Promise<Model | unde
 }
 
 export const hasTunedEncoder = ({ store }: Model): boolean =>
-  [...store.parameters.values()].some(({ isPretrained }) => isPretrained);
+  [...store.parameters.values()].some(({ tuningRate }) => tuningRate !== undefined);
 
 /** The options as if they named the base model's architecture and its encoder. One that was fine-tuned stays so. */
 export function followingBaseModel(options: TrainOptions, baseModel: Model): TrainOptions {
@@ -83,7 +84,7 @@ export function checkAgainstBaseModel(
   }
   const fixed = fixedSettings(baseModel, overrides);
   for (const [key, value] of Object.entries(overrides)) {
-    if (key === "bertLayers" && startsTuning) continue;
+    if (TUNED_PART_KEYS.includes(key) && startsTuning) continue;
     if (key in fixed ? value === fixed[key] : !(key in bertSettings.shape)) continue;
     throw new UsageError(`${key} cannot change with --init, since the weights depend on it. Leave it out.`);
   }
@@ -97,10 +98,9 @@ export function ancestryOf(card: Card): Pick<Card, "ancestry"> {
 export const digestOfBaseModel = (baseModel: Model | undefined): string =>
   baseModel ? checksumOf(archiveOf(baseModel)) : "none";
 
-function withTunedLayers(saved: unknown, { bertLayers }: BertSettings): BertConfig {
+function withTunedLayers(saved: unknown, settings: BertSettings): BertConfig {
   const config = bertConfig.parse(saved);
-  const { layers } = config.shape;
-  return { ...config, tunedLayers: bertLayers === "all" ? layers : Math.min(bertLayers, layers) };
+  return { ...config, ...tunedPart(config.shape, settings) };
 }
 
 /** A language model that is not on the hub is among the base model's frozen tensors. */

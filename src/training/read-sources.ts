@@ -10,6 +10,7 @@ import type { Source } from "./open-sources.ts";
 import type { TrainOptions } from "./options.ts";
 import { hubOptionsOf } from "./progress.ts";
 import type { CheckedChoices } from "./settings.ts";
+import { tunedPart } from "./tuning.ts";
 
 export async function readSources(options: TrainOptions, choices: CheckedChoices): Promise<Source[]> {
   const { bert, elmo, flair = [] } = options;
@@ -34,15 +35,16 @@ async function bertSource(
   const layers = Math.max(...outputLayers);
   if (layers > shape.layers)
     throw new UsageError(`bertOutput cannot have layer ${layers}: ${given} has only ${shape.layers}.`);
-  const wanted = settings.bertLayers === "all" ? layers : settings.bertLayers;
-  if (wanted > shape.layers) throw new UsageError(`bertLayers cannot be ${wanted}: ${given} has only ${shape.layers}.`);
+  const { bertLayers } = settings;
+  if (bertLayers !== "all" && bertLayers > shape.layers)
+    throw new UsageError(`bertLayers cannot be ${bertLayers}: ${given} has only ${shape.layers}.`);
   const config: BertConfig = {
     shape: { ...shape, layers },
     outputLayers,
     startsUnspaced: layers < shape.layers,
     context: settings.bertContext,
     bits: settings.bertBits,
-    tunedLayers: options.fineTune ? Math.min(wanted, layers) : 0,
+    ...(options.fineTune ? tunedPart({ ...shape, layers }, settings) : { tunedLayers: 0 }),
   };
   return { given, tensor, record: { kind: "bert", name: hub?.name ?? basename(resolve(given)), config, hub } };
 }

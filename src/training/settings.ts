@@ -9,7 +9,7 @@ import {
   DEFAULT_ARCHITECTURE,
 } from "../models/architectures.ts";
 import { type BertSettings, bertSettings } from "../pretrained/bert/config.ts";
-import { DEFAULT_TUNING, type Tuning, tuningSettings } from "./tuning.ts";
+import { DEFAULT_TUNING, TUNED_PART_KEYS, type Tuning, tuningSettings } from "./tuning.ts";
 
 export interface Choices {
   /** Default: "span". */
@@ -88,7 +88,7 @@ export function checkChoices(choices: Choices & { bert?: string; fineTune?: bool
   const overrides = Object.fromEntries(
     Object.entries(given).map(([typed, value]) => {
       const key = oneOf(`${architecture} setting`, typed, Object.keys(schemas));
-      if (!choices.fineTune && (key === "bertLayers" || key in tuningSettings.shape)) {
+      if (!choices.fineTune && (TUNED_PART_KEYS.includes(key) || key in tuningSettings.shape)) {
         throw new UsageError(`${key} has no effect without --fine-tune. Add that, or leave it out.`);
       }
       if (choices.bert === undefined && key in bertSettings.shape) {

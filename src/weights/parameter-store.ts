@@ -55,6 +55,10 @@ export class ParameterStore implements ParameterSource {
     private readonly initContext?: InitContext,
   ) {}
 
+  get isTraining(): boolean {
+    return this.initContext !== undefined;
+  }
+
   /** `baseRows` gives, for each row, the base model's row that it starts from, or −1. */
   parameter(
     name: string,

@@ -10,9 +10,9 @@ import { ParameterStore } from "../../src/weights/parameter-store.ts";
 import { encodeArchive } from "../../src/weights/safetensors.ts";
 
 /** An encoder by itself, opened as training does. */
-export async function openEncoder(source: string, backend: Backend, { bits = 32, tunedLayers = 0 } = {}) {
+export async function openEncoder(source: string, backend: Backend, options = {}) {
   const files = await readBert(source, {});
-  const config = { shape: files.shape, context: 0, bits, tunedLayers };
+  const config = { shape: files.shape, context: 0, bits: 32, tunedLayers: 0, ...options };
   const store = new ParameterStore(backend, { tensors: new Map(), metadata: {} }, { corpus: [], seed: 1 });
   const arena = new Arena(backend);
   const record = { kind: "bert", name: source, config, hub: files.hub } as const;

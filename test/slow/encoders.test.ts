@@ -7,7 +7,7 @@ import { Graph, TrainingGraph } from "../../src/engine/graph.ts";
 import { openBackend } from "../../src/engine/open-backend.ts";
 import { Random } from "../../src/engine/random.ts";
 import { bucketsOf } from "../../src/pretrained/bert/relative-positions.ts";
-import { range, sum } from "../../tools/kernels/oracle.ts";
+import { range, sum, transpose } from "../../tools/kernels/oracle.ts";
 import { errorOf, randomRows, rowsOf } from "../engine/backends.ts";
 import { openEncoder, writeTinyBert } from "../pretrained/bert.ts";
 import { scratch } from "../training/tiny.ts";
@@ -93,6 +93,24 @@ describe.each(Object.keys(CONFIGS))("%s", (name) => {
       // So nothing that PyTorch trains is left out.
       const squares = sum([...theirs.values()].map(({ value }) => sum([...value.floats].map((d) => d * d))));
       if (tunedLayers === LAYERS) expect(squares / expected.encoders[name].squares).toBeCloseTo(1, 5);
+    });
+
+    test("an update of low rank gets its part of PyTorch's gradient", async () => {
+      const { encoder, arena, store, last } = await open(name, backend, { tunedLayers: LAYERS, rank: 2 });
+      expect(errorOf(last(), expected.encoders[name].last)).toBeLessThan(1e-4);
+      const graph = new TrainingGraph(arena, new Random(1));
+      encoder.lastHiddenState(graph, windows).gradient.floats.set(dy.flat());
+      graph.backward();
+      const theirs = (await open(`${name}-gradients`, backend, { tunedLayers: LAYERS })).store.parameters;
+      const matrices = [...theirs].filter(([, { value }]) => value.rows > 1);
+      expect(store.parameters.size).toBe(2 * matrices.length);
+      for (const [key, { value }] of matrices) {
+        const [down, up] = ["down", "up"].map((part) => store.parameters.get(key.replace(/weight$/, part)));
+        // dU = Dᵀ·dW
+        const columns = transpose(rowsOf(value));
+        const dUp = rowsOf(down.value).map((row) => columns.map((column) => sum(row.map((d, k) => d * column[k]))));
+        expect(errorOf(rowsOf(up.gradient), dUp), key).toBeLessThan(1e-3);
+      }
     });
   });
 });

@@ -8,6 +8,8 @@ export interface Experiment {
   model: string;
   /** For `laminer train`. One that begins with `weights/` is a path under the weights folder. */
   flags: string[];
+  /** The experiment whose model it starts from. */
+  init?: string;
   published?: number;
   /** "train": the dev set is trained on too. "score": it is scored in the test set's place, and not seen before.
    * "unused": training holds out a part of its own. */

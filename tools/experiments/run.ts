@@ -7,7 +7,8 @@ import { join } from "node:path";
 import { sumOf } from "../../src/evaluation/statistics.ts";
 import { type Evaluation, type ModelInfo, readCorpus, writeCorpus } from "../../src/index.ts";
 import { CORPORA, type Corpus, firstSentences } from "./corpora.ts";
-import type { Result, Run } from "./results.ts";
+import { EXPERIMENTS } from "./list.ts";
+import { type Result, type Run, runsOf } from "./results.ts";
 
 export interface Setup {
   data: string;
@@ -29,8 +30,13 @@ function execute(program: string, args: string[]): string {
   return stdout;
 }
 
-/** The arguments of `laminer train`, with `place` saying where a corpus's file is. */
-function trainingArguments({ experiment, seed }: Run, place: (file: string) => string): string[] {
+/** The run whose model this one starts from. */
+function baseOf({ experiment: { init } }: Run): Run | undefined {
+  return EXPERIMENTS.filter(({ name }) => name === init).flatMap(runsOf)[0];
+}
+
+/** The arguments of `laminer train`, with `place` saying where a corpus's file is, and `base` the model to start from. */
+function trainingArguments({ experiment, seed }: Run, place: (file: string) => string, base?: string): string[] {
   const corpus: Corpus = CORPORA[experiment.corpus];
   const [train, dev] = [place(corpus.train), place(corpus.dev)];
   const inputs = {
@@ -40,14 +46,15 @@ function trainingArguments({ experiment, seed }: Run, place: (file: string) => s
     choose: [train, "--dev", dev],
   };
   const seeding = seed === 1 ? [] : ["--seed", String(seed)];
-  return [...inputs[experiment.dev ?? "choose"], ...(corpus.reading ?? []), ...experiment.flags, ...seeding];
+  const flags = [...(base ? ["--init", base] : []), ...experiment.flags, ...seeding];
+  return [...inputs[experiment.dev ?? "choose"], ...(corpus.reading ?? []), ...flags];
 }
 
 /** What a result records. The first sentences of a corpus stand in a file that is named for their number. */
 export function commandOf(run: Run): string {
-  const { sentences } = run.experiment;
+  const { sentences, init } = run.experiment;
   const place = (file: string): string => (sentences ? `${file}.first-${sentences}.jsonl` : file);
-  return `laminer train ${trainingArguments(run, place).join(" ")}`;
+  return `laminer train ${trainingArguments(run, place, init && `${init}.laminer`).join(" ")}`;
 }
 
 /** The first file that the run needs and this machine lacks. */
@@ -76,7 +83,9 @@ export async function trainedModel(run: Run, setup: Setup): Promise<string> {
     if (experiment.sentences) {
       await writeCorpus(firstSentences(await readCorpus(join(data, corpus.train)), experiment.sentences), part);
     }
-    const args = trainingArguments(run, (file) => (experiment.sentences ? part : join(data, file))).map((flag) =>
+    const base = baseOf(run);
+    const place = (file: string): string => (experiment.sentences ? part : join(data, file));
+    const args = trainingArguments(run, place, base && (await trainedModel(base, setup))).map((flag) =>
       flag.startsWith(WEIGHTS) ? join(weights, flag.slice(WEIGHTS.length)) : flag,
     );
     const train = [process.execPath, laminer, "train", ...args, "--threads", threads, "-o", model];

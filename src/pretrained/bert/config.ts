@@ -4,6 +4,8 @@ import { ACTIVATIONS } from "../../engine/kernels/transformer.ts";
 
 const MAX_LAYERS = 256;
 const layerNumber = z.int().min(1).max(MAX_LAYERS);
+const MAX_RANK = 256;
+const rank = z.int().min(1).max(MAX_RANK);
 
 /** 12, [10, 12], "10,12" or "9-12", as a sorted list. Anything else is left for the schema to refuse. */
 function layerList(given: unknown): unknown {
@@ -30,6 +32,8 @@ export const bertSettings = z.object({
   bertHead: z.boolean(),
   /** How many layers are fine-tuned, from the highest of `bertOutput` down. */
   bertLayers: z.union([z.int().min(1), z.literal("all")], "expected a whole number or all"),
+  /** The rank of what each fine-tuned matrix learns. Left out, it depends on the encoder. */
+  bertRank: z.union([rank, z.literal("full")], `expected a whole number from 1 to ${MAX_RANK}, or full`).optional(),
 });
 
 export type BertSettings = z.infer<typeof bertSettings>;
@@ -128,6 +132,8 @@ export const bertConfig = z.strictObject({
   context: bertSettings.shape.bertContext,
   bits: bertSettings.shape.bertBits,
   tunedLayers: z.int().min(0),
+  /** Their matrices keep the published weights, and have an update of this rank. Without it, all their weights are trained. */
+  rank: rank.optional(),
   /** The layers whose mean is a word's features, lowest first. Default: the last four. */
   outputLayers: z.array(layerNumber).min(1).optional(),
   /** No space stands before a text's first word. With one, roberta-large's middle layers keep little of that word. */

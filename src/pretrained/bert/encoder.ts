@@ -12,7 +12,7 @@ import { bertLayers } from "./bert-layers.ts";
 import type { BertConfig } from "./config.ts";
 import { InputEmbeddings, type Windows } from "./input-embeddings.ts";
 import { modernLayers } from "./modern-layers.ts";
-import { frozenWeights, tunedWeights } from "./weights.ts";
+import { frozenWeights, lowRankWeights, tunedWeights } from "./weights.ts";
 
 export type { Windows };
 
@@ -106,8 +106,9 @@ export class Encoder {
 }
 
 export async function openEncoder(parts: Parts, config: BertConfig): Promise<Encoder> {
-  const { shape, tunedLayers } = config;
-  const [frozen, tuned] = [frozenWeights(parts, config), tunedWeights(parts, config)];
+  const { shape, tunedLayers, rank } = config;
+  const frozen = frozenWeights(parts, config);
+  const tuned = rank ? lowRankWeights(parts, config, rank) : tunedWeights(parts, config);
   const embeddings = new InputEmbeddings(parts, config);
   const layerOf = shape.rotary ? modernLayers(parts, shape, shape.rotary) : bertLayers(parts, shape, frozen);
   const stack: Layer[] = [];

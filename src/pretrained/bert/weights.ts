@@ -1,11 +1,14 @@
-// Dense layers and norms from a publisher's tensors, either frozen or to be fine-tuned.
+// Dense layers and norms from a publisher's tensors, frozen, fine-tuned whole, or with an update of low rank.
 
 import type { Parts } from "../../embeddings/language-model.ts";
 import type { Bits } from "../../engine/operand.ts";
 import { linear } from "../../engine/operations.ts";
 import type { Initializer, Parameter } from "../../engine/parameter.ts";
+import type { Tensor } from "../../engine/tensor.ts";
 import { activate, layerNorm } from "../../engine/transformer.ts";
 import { FrozenLinear, frozenRow } from "../../layers/frozen-linear.ts";
+import { uniform } from "../../layers/initializers.ts";
+import { addUpdate, LowRankLinear } from "../../layers/low-rank-linear.ts";
 import type { Dense, Norm } from "../../layers/transformer.ts";
 import type { FrozenMatrix } from "../../weights/quantize.ts";
 import type { BertConfig } from "./config.ts";
@@ -80,7 +83,7 @@ export function tunedWeights(parts: Parts, config: BertConfig): Weights {
   const [{ shape }, bits] = [config, bitsOf(config)];
   const { epsilon, rotary } = shape;
   const parameter = (name: string, rows: number, cols: number, initialize: Initializer): Parameter =>
-    Object.assign(parts.trainable.parameter(name, rows, cols, initialize), { isPretrained: true, bits });
+    Object.assign(parts.trainable.parameter(name, rows, cols, initialize), { tuningRate: 1, bits });
   return {
     isFrozen: false,
     dense(name, source) {
@@ -103,5 +106,30 @@ export function tunedWeights(parts: Parts, config: BertConfig): Weights {
           epsilon,
         });
     },
+  };
+}
+
+/** Thin matrices need a higher rate than whole ones to move the encoder as far. */
+const LOW_RANK_RATE = 10;
+
+/** The published weights stay as they are, and each dense layer learns an update of this rank. */
+export function lowRankWeights(parts: Parts, config: BertConfig, rank: number): Weights {
+  const [{ arena }, bits] = [parts, bitsOf(config)];
+  const factor = (name: string, cols: number, initialize?: Initializer): Parameter =>
+    Object.assign(parts.trainable.parameter(name, rank, cols, initialize), { tuningRate: LOW_RANK_RATE });
+  return {
+    isFrozen: !parts.isTraining,
+    dense(name, { inputs, outputs, ...source }) {
+      // With `up` at zero, training starts from the published encoder.
+      const update = {
+        down: factor(`${name}.down`, inputs, uniform(inputs ** -0.5)),
+        up: factor(`${name}.up`, outputs),
+      };
+      const published = { weight: source.weight(), bias: source.bias?.() };
+      if (parts.isTraining) return new LowRankLinear(arena, { ...published, ...update }, bits);
+      const adjust = (weight: Tensor): void => addUpdate(arena, weight, update);
+      return new FrozenLinear(arena, { inputs, outputs, ...published, adjust }, bits);
+    },
+    norm: frozenWeights(parts, config).norm,
   };
 }
