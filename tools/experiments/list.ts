@@ -8,8 +8,6 @@ export interface Experiment {
   model: string;
   /** For `laminer train`. One that begins with `weights/` is a path under the weights folder. */
   flags: string[];
-  /** The experiment whose model it starts from. */
-  init?: string;
   published?: number;
   /** "train": the dev set is trained on too. "score": it is scored in the test set's place, and not seen before.
    * "unused": training holds out a part of its own. */
@@ -20,11 +18,14 @@ export interface Experiment {
 }
 
 const vectors = (language: string): string[] => ["--vectors", `weights/${language}-300.bin`];
+const set = (...settings: string[]): string[] => settings.flatMap((setting) => ["--set", setting]);
+const tuned = (epochs: number): string[] => ["--fine-tune", "--epochs", String(epochs)];
 const BERT = ["--bert", "google-bert/bert-base-cased"];
 const UNCASED_BERT = ["--bert", "google-bert/bert-base-uncased"];
 const MULTILINGUAL_BERT = ["--bert", "google-bert/bert-base-multilingual-cased"];
 const ROBERTA = ["--bert", "FacebookAI/roberta-large"];
 const XLM_ROBERTA = ["--bert", "FacebookAI/xlm-roberta-large"];
+const LARGE_BERT = ["--bert", "google-bert/bert-large-uncased", ...set("bertBits=8")];
 const MINILM = ["--bert", "sentence-transformers/all-MiniLM-L6-v2"];
 const ELMO = ["--elmo", "weights/elmo"];
 const flair = (language: string): string[] =>
@@ -78,12 +79,19 @@ const GUM_SPAN_INPUTS: [name: string, inputs: string, flags: string[]][] = [
   ["gum-span-minilm", "frozen MiniLM", MINILM],
   ["gum-span-bert", "frozen BERT", BERT],
   ["gum-span-tuned", "fine-tuned BERT", [...BERT, "--fine-tune"]],
+  ["gum-span-large", "frozen roberta-large", ROBERTA],
+  [
+    "gum-span-large-tuned",
+    "fine-tuned roberta-large",
+    [...ROBERTA, ...tuned(4), ...set("dropout=0.25", "bertRate=0.0001", "bertContext=350")],
+  ],
 ];
 
 export const EXPERIMENTS: Experiment[] = [
   ...linearizing("linearization", [
     ["genia", "vectors", ENGLISH, 76.23, 76.44],
     ["genia", "vectors + BERT", [...ENGLISH, ...BERT], 77.8, 78.2],
+    ["genia", "vectors + large BERT", [...ENGLISH, ...LARGE_BERT], undefined, 78.2],
     ["conll", "vectors", ENGLISH, 90.72, 90.77],
     ["conll", "vectors + BERT", [...ENGLISH, ...BERT], 92.94, 92.98],
     ["spanish", "multilingual BERT", MULTILINGUAL_BERT, 88.77, 88.81],
@@ -147,11 +155,29 @@ export const EXPERIMENTS: Experiment[] = [
     dev: "train",
   },
   {
+    name: "conll-span-large-tuned",
+    table: "span",
+    corpus: "conll",
+    model: "`span`, fine-tuned roberta-large",
+    flags: [...ROBERTA, ...tuned(2), ...set("dropout=0.3", "bertContext=300", "bertLayers=12")],
+    published: 93.38,
+    dev: "train",
+  },
+  {
     name: "genia-span-large",
     table: "span",
     corpus: "genia",
     model: "`span`, frozen roberta-large",
     flags: ROBERTA,
+    published: 78.31,
+    dev: "train",
+  },
+  {
+    name: "genia-span-large-tuned",
+    table: "span",
+    corpus: "genia",
+    model: "`span`, fine-tuned roberta-large",
+    flags: [...ROBERTA, ...tuned(3), ...set("dropout=0.3", "threshold=0.4")],
     published: 78.31,
     dev: "train",
   },
@@ -169,6 +195,13 @@ export const EXPERIMENTS: Experiment[] = [
     model: "The same, on train and dev",
     flags: [...XLM_ROBERTA, "--set", "threshold=0.45"],
     dev: "train",
+  },
+  {
+    name: "cnec2-span-large-tuned",
+    table: "span",
+    corpus: "cnec2",
+    model: "`span`, fine-tuned xlm-roberta-large",
+    flags: [...XLM_ROBERTA, ...tuned(4), ...set("dropout=0.3")],
   },
   { name: "genia-span-plain", table: "plain", corpus: "genia", model: "`span`, no options", flags: [], dev: "unused" },
   ...[100, 300, 1000].flatMap((sentences) =>

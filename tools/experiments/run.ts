@@ -7,8 +7,7 @@ import { join } from "node:path";
 import { sumOf } from "../../src/evaluation/statistics.ts";
 import { type Evaluation, type ModelInfo, readCorpus, writeCorpus } from "../../src/index.ts";
 import { CORPORA, type Corpus, firstSentences } from "./corpora.ts";
-import { EXPERIMENTS } from "./list.ts";
-import { type Result, type Run, runsOf } from "./results.ts";
+import type { Result, Run } from "./results.ts";
 
 export interface Setup {
   data: string;
@@ -30,13 +29,8 @@ function execute(program: string, args: string[]): string {
   return stdout;
 }
 
-/** The run whose model this one starts from. */
-function baseOf({ experiment: { init } }: Run): Run | undefined {
-  return EXPERIMENTS.filter(({ name }) => name === init).flatMap(runsOf)[0];
-}
-
-/** The arguments of `laminer train`, with `place` saying where a corpus's file is, and `base` the model to start from. */
-function trainingArguments({ experiment, seed }: Run, place: (file: string) => string, base?: string): string[] {
+/** The arguments of `laminer train`, with `place` saying where a corpus's file is. */
+function trainingArguments({ experiment, seed }: Run, place: (file: string) => string): string[] {
   const corpus: Corpus = CORPORA[experiment.corpus];
   const [train, dev] = [place(corpus.train), place(corpus.dev)];
   const inputs = {
@@ -46,15 +40,14 @@ function trainingArguments({ experiment, seed }: Run, place: (file: string) => s
     choose: [train, "--dev", dev],
   };
   const seeding = seed === 1 ? [] : ["--seed", String(seed)];
-  const flags = [...(base ? ["--init", base] : []), ...experiment.flags, ...seeding];
-  return [...inputs[experiment.dev ?? "choose"], ...(corpus.reading ?? []), ...flags];
+  return [...inputs[experiment.dev ?? "choose"], ...(corpus.reading ?? []), ...experiment.flags, ...seeding];
 }
 
 /** What a result records. The first sentences of a corpus stand in a file that is named for their number. */
 export function commandOf(run: Run): string {
-  const { sentences, init } = run.experiment;
+  const { sentences } = run.experiment;
   const place = (file: string): string => (sentences ? `${file}.first-${sentences}.jsonl` : file);
-  return `laminer train ${trainingArguments(run, place, init && `${init}.laminer`).join(" ")}`;
+  return `laminer train ${trainingArguments(run, place).join(" ")}`;
 }
 
 /** The first file that the run needs and this machine lacks. */
@@ -83,9 +76,7 @@ export async function trainedModel(run: Run, setup: Setup): Promise<string> {
     if (experiment.sentences) {
       await writeCorpus(firstSentences(await readCorpus(join(data, corpus.train)), experiment.sentences), part);
     }
-    const base = baseOf(run);
-    const place = (file: string): string => (experiment.sentences ? part : join(data, file));
-    const args = trainingArguments(run, place, base && (await trainedModel(base, setup))).map((flag) =>
+    const args = trainingArguments(run, (file) => (experiment.sentences ? part : join(data, file))).map((flag) =>
       flag.startsWith(WEIGHTS) ? join(weights, flag.slice(WEIGHTS.length)) : flag,
     );
     const train = [process.execPath, laminer, "train", ...args, "--threads", threads, "-o", model];

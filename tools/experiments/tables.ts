@@ -48,7 +48,7 @@ const SCORES: Heading[] = ["F1", "95% interval", "Precision", "Recall"];
 const HEADINGS: Record<Exclude<Experiment["table"], "curve">, Heading[]> = {
   linearization: ["Corpus", "Model", "Paper", ...SCORES, "Minutes", "Experiment"],
   mgner: ["Model", "Paper", ...SCORES, "Dev F1", "Detector", "Minutes", "Experiment"],
-  gum: ["Model", "F1", "Precision", "Recall", "With overlap", "Without", "Detector", "Minutes", "Experiment"],
+  gum: ["Model", ...SCORES, "Inner", "With overlap", "Without", "Detector", "Minutes", "Experiment"],
   span: ["Corpus", "Model", "Paper", "F1", "95% interval", "Inner", "Dev F1", "Minutes", "Experiment"],
   plain: ["Corpus", "Model", ...SCORES, "Inner", "Minutes", "Experiment"],
   elsewhere: ["Corpus", "Model", "Paper", "F1", "Experiment"],
