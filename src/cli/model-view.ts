@@ -26,7 +26,10 @@ function trainedRows({ architecture, labels, settings, languageModels, parameter
     Settings: assignments(settings),
     ...(languageModels.length > 0 && {
       Embeddings: languageModels
-        .map(({ kind, name, revision }) => `${kind} ${name} (${revision ? `on the hub, at ${revision}` : "inside"})`)
+        .map(({ kind, name, revision, fineTuned }) => {
+          const tuning = fineTuned ? `; fine-tuned with bertLayers=${fineTuned.layers} bertRank=${fineTuned.rank}` : "";
+          return `${kind} ${name} (${revision ? `on the hub, at ${revision}` : "inside"}${tuning})`;
+        })
         .join(", "),
     }),
     "Trained on": Object.entries(data)

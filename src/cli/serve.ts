@@ -140,7 +140,8 @@ async function openPersonalData(
 export function nextSignal(): Promise<void> {
   return new Promise((resolve) => {
     const onSignal = (): void => {
-      for (const name of STOP_SIGNALS) process.off(name, onSignal);
+      // The listener that removes temporary files may come after this one, and ends the process if it is left alone.
+      for (const name of STOP_SIGNALS) process.nextTick(() => process.off(name, onSignal));
       resolve();
     };
     for (const name of STOP_SIGNALS) process.on(name, onSignal);

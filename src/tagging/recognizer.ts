@@ -3,6 +3,7 @@ import type { Card } from "../models/card.ts";
 import type { Model } from "../models/model.ts";
 import { archiveOf, MODEL_FILE, type SaveOptions } from "../models/model-file.ts";
 import type { ModelDescription } from "../models/model-spec.ts";
+import type { BertConfig } from "../pretrained/bert/config.ts";
 import type { Document, Span } from "../text/document.ts";
 import { unreachableSpans } from "../text/windows.ts";
 import { type Archive, encodeArchive } from "../weights/safetensors.ts";
@@ -23,7 +24,13 @@ export interface ModelInfo {
   labels: string[];
   settings: Record<string, unknown>;
   /** Its contextual embeddings. One with a `revision` is on the hub, and the others are inside the model. */
-  languageModels: { kind: string; name: string; revision?: string }[];
+  languageModels: {
+    kind: string;
+    name: string;
+    revision?: string;
+    /** The `bertLayers` and `bertRank` of an encoder that Laminer fine-tuned. */
+    fineTuned?: { layers: number; rank: number | "full" };
+  }[];
   /** How many weights Laminer trained: none, for a published tagger. */
   parameters: number;
   card: Card;
@@ -32,11 +39,10 @@ export interface ModelInfo {
 /** @internal */
 export function infoOf(description: ModelDescription, parameters = 0): ModelInfo {
   const { architecture, labels, settings, card, ...rest } = structuredClone(description);
-  const languageModels = rest.languageModels.map(({ kind, name, hub }) => ({
-    kind,
-    name,
-    ...(hub && { revision: hub.revision }),
-  }));
+  const languageModels = rest.languageModels.map(({ kind, name, hub, config }): ModelInfo["languageModels"][0] => {
+    const { tunedLayers: layers, rank = "full" } = (config ?? {}) as Partial<BertConfig>;
+    return { kind, name, ...(hub && { revision: hub.revision }), ...(layers ? { fineTuned: { layers, rank } } : {}) };
+  });
   return { architecture, labels, settings, languageModels, parameters, card };
 }
 

@@ -73,8 +73,15 @@ export function fixedSettings({ settings }: ModelDescription, overrides: object)
   return Object.fromEntries(Object.entries(settings).filter(([key]) => !isFree(key)));
 }
 
+/** Whether the base model's encoder was fine-tuned with the value that `settings` has for one of `TUNED_PART_KEYS`. */
+function isTunedWith({ languageModels }: ModelDescription, key: string, settings: BertSettings): boolean {
+  const saved = bertConfig.parse(languageModels.find(({ kind }) => kind === "bert")?.config);
+  const asked = tunedPart(saved.shape, settings);
+  return key === "bertRank" ? asked.rank === saved.rank : asked.tunedLayers === saved.tunedLayers;
+}
+
 export function checkAgainstBaseModel(
-  { architecture, overrides, startsTuning }: CheckedChoices,
+  { architecture, overrides, startsTuning, bert }: CheckedChoices,
   baseModel: ModelDescription,
 ): void {
   if (architecture !== baseModel.architecture) {
@@ -84,7 +91,7 @@ export function checkAgainstBaseModel(
   }
   const fixed = fixedSettings(baseModel, overrides);
   for (const [key, value] of Object.entries(overrides)) {
-    if (TUNED_PART_KEYS.includes(key) && startsTuning) continue;
+    if (TUNED_PART_KEYS.includes(key) && (startsTuning || isTunedWith(baseModel, key, bert))) continue;
     if (key in fixed ? value === fixed[key] : !(key in bertSettings.shape)) continue;
     throw new UsageError(`${key} cannot change with --init, since the weights depend on it. Leave it out.`);
   }

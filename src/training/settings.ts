@@ -49,7 +49,7 @@ const CONTINUED_SHARE = 0.25;
 
 const BERT_PRESETS: Record<Preset, BertSettings> = {
   default: { bertContext: 200, bertBits: 8, bertHead: true, bertLayers: "all" },
-  paper: { bertContext: 0, bertBits: 32, bertHead: false, bertLayers: "all" },
+  paper: { bertContext: 0, bertBits: 32, bertHead: false, bertLayers: "all", bertRank: "full" },
 };
 
 /** So that word-size, word_size and wordSize are one key. */

@@ -96,6 +96,17 @@ test("an output inside the input's folder is not read as input, and a list names
   expect(await (await serve(args)).status()).toMatchObject({ passages: { total: 4, confirmed: 1 }, notices: [] });
 });
 
+test("Ctrl-C ends a resumed session in order, also after the answers were written anew", async () => {
+  const { args } = project(4);
+  for (const _session of [1, 2]) {
+    const { answerNext, post, stop } = await serve(args);
+    const { id } = await answerNext();
+    const { revision } = await post("passage", { id });
+    expect((await post("answer", { tab: "a", id, revision, spans: [], labels: ["DRUG"] })).code).toBe(200);
+    expect((await stop("SIGINT")).status).toBe(0);
+  }
+});
+
 test("a tagger's label that was removed stays so, and another output's corrected corpus is read", async () => {
   const { input } = project(2);
   for (const name of ["batch-1", "batch-2"])

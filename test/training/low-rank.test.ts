@@ -7,6 +7,7 @@ import { Parameter } from "../../src/engine/parameter.ts";
 import { Random } from "../../src/engine/random.ts";
 import { evaluate, load } from "../../src/index.ts";
 import { LowRankLinear } from "../../src/layers/low-rank-linear.ts";
+import { checkChoices } from "../../src/training/settings.ts";
 import { tunedPart } from "../../src/training/tuning.ts";
 import { FrozenMatrix } from "../../src/weights/quantize.ts";
 import { sum, transpose } from "../../tools/kernels/oracle.ts";
@@ -66,6 +67,8 @@ test("a wide encoder gets a low rank, and a narrow one is trained whole", () => 
     { tunedLayers: 16 },
     { tunedLayers: 16, rank: 4 },
   ]);
+  const paper = checkChoices({ arch: "seq2seq", preset: "paper", bert: "any", fineTune: true });
+  expect(tunedPart({ layers: 24, size: 1024 }, paper.bert)).toEqual({ tunedLayers: 24 });
 });
 
 const few = corpus.slice(0, 12);
@@ -82,6 +85,7 @@ test("only the updates learn, and the saved model tags the same, with its encode
   const loaded = await load(bytes);
   expect(await spansOf(loaded)).toEqual(await spansOf(model));
   expect((await evaluate(loaded, few)).f1).toBeGreaterThan(0.8);
+  expect(loaded.info.languageModels[0].fineTuned).toEqual({ layers: 2, rank: 2 });
   expect(tunedIn(loaded).size).toBe(2 * 4 * 2);
   for (const [name, { value }] of tunedIn(loaded)) {
     expect(name).toMatch(/layers\.[34]\.\w+\.(down|up)$/);
@@ -90,7 +94,7 @@ test("only the updates learn, and the saved model tags the same, with its encode
 
   const goOn = (changes) =>
     trainTiny({ arch: "span", epochs: 1, init: bytes, settings: { ...settings, ...changes } }, few);
-  const unmoved = (await goOn({ learningRate: 1e-12, bertRate: 1e-12 })).model;
+  const unmoved = (await goOn({ learningRate: 1e-12, bertRate: 1e-12, bertRank: 2, bertLayers: 2 })).model;
   for (const [name, { value }] of tunedIn(unmoved)) {
     expect(errorOf(rowsOf(value), rowsOf(tunedIn(loaded).get(name).value))).toBeLessThan(1e-6);
   }
