@@ -204,6 +204,14 @@ export const EXPERIMENTS: Experiment[] = [
     flags: [...XLM_ROBERTA, ...tuned(4), ...set("dropout=0.3")],
   },
   { name: "genia-span-plain", table: "plain", corpus: "genia", model: "`span`, no options", flags: [], dev: "unused" },
+  {
+    name: "genia-span-plain-all",
+    table: "plain",
+    corpus: "genia",
+    model: "The same, on train and dev",
+    flags: [],
+    dev: "train",
+  },
   ...[100, 300, 1000].flatMap((sentences) =>
     CURVE_INPUTS.map(
       ([name, model, flags]): Experiment => ({
