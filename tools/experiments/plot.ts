@@ -25,7 +25,7 @@ export function accuracyAgainstSpeed(): string {
   const svg = plot({
     document: parseHTML("<html></html>").document,
     ...{ width: 720, height: 400, margin: 44, grid: true },
-    x: { type: "log", label: "Words a second, on one core", inset: 70, ticks: 4, tickFormat: "," },
+    x: { type: "log", label: "Words a second, on one core", inset: 90, ticks: 4, tickFormat: "," },
     y: { label: "F1 on GUM", inset: 24 },
     marks: [dot(models, { ...at, r: 5 }), text(models, { ...at, text: "model", dy: -14 })],
   });
