@@ -41,9 +41,13 @@ export class FrozenLinear {
   private readonly bias: Tensor | undefined;
 
   constructor(arena: Arena, weights: FrozenWeights, bits: Bits = 32) {
-    const { inputs, outputs, weight, byInput = false, bias, adjust } = weights;
-    this.operand = newOperand(arena.backend, inputs, outputs, bits);
-    this.bias = bias && frozenRow(arena, bias);
+    this.operand = newOperand(arena.backend, weights.inputs, weights.outputs, bits);
+    this.bias = weights.bias && frozenRow(arena, weights.bias);
+    this.fill(arena, weights);
+  }
+
+  /** Takes a weight of the same shape. The bias stays. */
+  fill(arena: Arena, { inputs, outputs, weight, byInput = false, adjust }: FrozenWeights): void {
     arena.borrow(() => {
       const staged = byInput ? arena.tensor(inputs, outputs) : arena.tensor(outputs, inputs);
       if (weight instanceof Float32Array) staged.floats.set(weight);

@@ -8,44 +8,42 @@ import type { Parameter } from "../engine/parameter.ts";
 import type { Tensor } from "../engine/tensor.ts";
 import { activate } from "../engine/transformer.ts";
 import type { FrozenMatrix } from "../weights/quantize.ts";
-import { frozenRow, stage } from "./frozen-linear.ts";
+import { FrozenLinear, type FrozenWeights, frozenRow, stage } from "./frozen-linear.ts";
 
-export interface LowRankUpdate {
+export interface LowRankWeights {
+  /** Wᵀ, in pieces one under the other. */
+  weight: readonly FrozenMatrix[];
+  bias?: Float32Array;
   /** Dᵀ, which is (rank, inputs). */
   down: Parameter;
   /** U, which is (rank, outputs). */
   up: Parameter;
 }
 
-export interface LowRankWeights extends LowRankUpdate {
-  /** Wᵀ, in pieces one under the other. */
-  weight: readonly FrozenMatrix[];
-  bias?: Float32Array;
-}
-
-/** Turns Wᵀ into (W + D·U)ᵀ. With that, tagging costs what it does with a frozen layer. */
-export function addUpdate({ backend }: Arena, weight: Tensor, { down, up }: LowRankUpdate): void {
-  matmul(backend, weight, up.value, down.value, { transposeA: true, accumulate: true });
+/** W + D·U as the weight of a frozen layer, so that tagging costs no more than with one. */
+export function mergedWeights({ backend }: Arena, { weight, bias, down, up }: LowRankWeights): FrozenWeights {
+  const adjust = (sum: Tensor): void =>
+    matmul(backend, sum, up.value, down.value, { transposeA: true, accumulate: true });
+  return { inputs: down.value.cols, outputs: up.value.cols, weight, bias, adjust };
 }
 
 /** W has no gradient and never changes, so its products run at `bits` precision in both directions. */
 export class LowRankLinear {
   private readonly forward: Operand;
   private readonly backward: Operand;
-  private readonly merged: Operand;
+  private merged: FrozenLinear | undefined;
   private mergedVersion = -1;
   private readonly bias: Tensor | undefined;
 
   constructor(
     arena: Arena,
     private readonly weights: LowRankWeights,
-    bits: Bits,
+    private readonly bits: Bits,
   ) {
     const { backend } = arena;
     const [inputs, outputs] = [weights.down.value.cols, weights.up.value.cols];
     this.forward = newOperand(backend, inputs, outputs, bits);
     this.backward = newOperand(backend, outputs, inputs, bits);
-    this.merged = newOperand(backend, inputs, outputs, bits);
     this.bias = weights.bias && frozenRow(arena, weights.bias);
     arena.borrow(() => {
       const staged = arena.tensor(outputs, inputs);
@@ -59,23 +57,11 @@ export class LowRankLinear {
   apply(graph: Graph, x: Variable, activation?: Activation): Variable {
     if (graph.isTraining()) return this.learning(graph, activation ? activate(graph, x, activation) : x);
     const { arena } = graph;
-    this.merge(arena);
-    const value = arena.tensor(x.value.rows, this.merged.cols);
-    multiply(arena, value, x.value, this.merged, { bias: this.bias, activation });
-    return { value };
-  }
-
-  private merge(arena: Arena): void {
-    const { merged, weights } = this;
-    const version = weights.down.version + weights.up.version;
-    if (version === this.mergedVersion) return;
-    arena.borrow(() => {
-      const sum = arena.tensor(merged.cols, merged.rows);
-      stage(arena, sum, weights.weight);
-      addUpdate(arena, sum, weights);
-      fillOperand(arena.backend, merged, sum, true);
-    });
+    const version = this.weights.down.version + this.weights.up.version;
+    if (!this.merged) this.merged = new FrozenLinear(arena, mergedWeights(arena, this.weights), this.bits);
+    else if (version !== this.mergedVersion) this.merged.fill(arena, mergedWeights(arena, this.weights));
     this.mergedVersion = version;
+    return this.merged.apply(graph, x, activation);
   }
 
   private learning(graph: Graph, x: Variable): Variable {

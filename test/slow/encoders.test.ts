@@ -7,7 +7,7 @@ import { Graph, TrainingGraph } from "../../src/engine/graph.ts";
 import { openBackend } from "../../src/engine/open-backend.ts";
 import { Random } from "../../src/engine/random.ts";
 import { bucketsOf } from "../../src/pretrained/bert/relative-positions.ts";
-import { range, sum, transpose } from "../../tools/kernels/oracle.ts";
+import { product, range, sum } from "../../tools/kernels/oracle.ts";
 import { errorOf, randomRows, rowsOf } from "../engine/backends.ts";
 import { openEncoder, writeTinyBert } from "../pretrained/bert.ts";
 import { scratch } from "../training/tiny.ts";
@@ -107,8 +107,7 @@ describe.each(Object.keys(CONFIGS))("%s", (name) => {
       for (const [key, { value }] of matrices) {
         const [down, up] = ["down", "up"].map((part) => store.parameters.get(key.replace(/weight$/, part)));
         // dU = Dᵀ·dW
-        const columns = transpose(rowsOf(value));
-        const dUp = rowsOf(down.value).map((row) => columns.map((column) => sum(row.map((d, k) => d * column[k]))));
+        const dUp = product(rowsOf(down.value), rowsOf(value));
         expect(errorOf(rowsOf(up.gradient), dUp), key).toBeLessThan(1e-3);
       }
     });

@@ -10,13 +10,10 @@ import { LowRankLinear } from "../../src/layers/low-rank-linear.ts";
 import { checkChoices } from "../../src/training/settings.ts";
 import { tunedPart } from "../../src/training/tuning.ts";
 import { FrozenMatrix } from "../../src/weights/quantize.ts";
-import { sum, transpose } from "../../tools/kernels/oracle.ts";
+import { add, product, transpose } from "../../tools/kernels/oracle.ts";
 import { errorOf, onEachBackend, randomRows, rowsOf } from "../engine/backends.ts";
 import { writeTinyBert } from "../pretrained/bert.ts";
 import { collect, corpus, scratch, trainTiny } from "./tiny.ts";
-
-const product = (a, b) => a.map((row) => transpose(b).map((column) => sum(row.map((x, k) => x * column[k]))));
-const plus = (a, b) => a.map((row, i) => row.map((x, j) => x + b[i][j]));
 
 onEachBackend((open) => {
   test.each([
@@ -47,7 +44,7 @@ onEachBackend((open) => {
     const y = layer.apply(graph, graph.variable(input));
     y.gradient.floats.set(dy.flat());
     graph.backward();
-    const [whole, dWhole] = [plus(w, product(d, u)), product(transpose(x), dy)];
+    const [whole, dWhole] = [add(w, product(d, u)), product(transpose(x), dy)];
     expect(errorOf(rowsOf(y.value), outputWith(whole))).toBeLessThan(tolerance);
     expect(errorOf(tagged(), outputWith(whole))).toBeLessThan(tolerance);
     expect(errorOf(rowsOf(input.gradient), product(dy, transpose(whole)))).toBeLessThan(tolerance);

@@ -4,11 +4,10 @@ import type { Parts } from "../../embeddings/language-model.ts";
 import type { Bits } from "../../engine/operand.ts";
 import { linear } from "../../engine/operations.ts";
 import type { Initializer, Parameter } from "../../engine/parameter.ts";
-import type { Tensor } from "../../engine/tensor.ts";
 import { activate, layerNorm } from "../../engine/transformer.ts";
 import { FrozenLinear, frozenRow } from "../../layers/frozen-linear.ts";
 import { uniform } from "../../layers/initializers.ts";
-import { addUpdate, LowRankLinear } from "../../layers/low-rank-linear.ts";
+import { LowRankLinear, mergedWeights } from "../../layers/low-rank-linear.ts";
 import type { Dense, Norm } from "../../layers/transformer.ts";
 import type { FrozenMatrix } from "../../weights/quantize.ts";
 import type { BertConfig } from "./config.ts";
@@ -121,14 +120,14 @@ export function lowRankWeights(parts: Parts, config: BertConfig, rank: number): 
     isFrozen: !parts.isTraining,
     dense(name, { inputs, outputs, ...source }) {
       // With `up` at zero, training starts from the published encoder.
-      const update = {
+      const weights = {
         down: factor(`${name}.down`, inputs, uniform(inputs ** -0.5)),
         up: factor(`${name}.up`, outputs),
+        weight: source.weight(),
+        bias: source.bias?.(),
       };
-      const published = { weight: source.weight(), bias: source.bias?.() };
-      if (parts.isTraining) return new LowRankLinear(arena, { ...published, ...update }, bits);
-      const adjust = (weight: Tensor): void => addUpdate(arena, weight, update);
-      return new FrozenLinear(arena, { inputs, outputs, ...published, adjust }, bits);
+      if (parts.isTraining) return new LowRankLinear(arena, weights, bits);
+      return new FrozenLinear(arena, mergedWeights(arena, weights), bits);
     },
     norm: frozenWeights(parts, config).norm,
   };
